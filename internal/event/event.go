@@ -1,0 +1,125 @@
+// Package event defines what a run emits. Assertions, transcripts, diffs, the
+// terminal view and reports read nothing else, so they work on every target.
+package event
+
+import "strings"
+
+// A Kind says what happened, and so which fields of an [Event] are set.
+type Kind string
+
+// The kinds of event, each with the fields it sets.
+const (
+	User     Kind = "user"     // Text: a script's user line
+	Say      Kind = "say"      // Text: the model's closing answer
+	Toast    Kind = "toast"    // Text
+	Request  Kind = "request"  // Agent, Skills, Tools: a main request to the model
+	Call     Kind = "call"     // Call, Tool, Args
+	Ask      Kind = "ask"      // Call, Action, Resources, Save, Reply; Text is a rejection's message
+	Result   Kind = "result"   // Call, Status, Text, Raw
+	Mode     Kind = "mode"     // Agent: the mode changed
+	Session  Kind = "session"  // Agent, Reason: a session other than the first was opened
+	Prune    Kind = "prune"    // Cleared, Kept: old results were cleared
+	Compact  Kind = "compact"  // Reason, Text (the summary), Cleared, Kept
+	Prefix   Kind = "prefix"   // Text: what changed first in the system prompt or tool list
+	Error    Kind = "error"    // Reason, Raw: a turn or a compaction failed
+	Hang     Kind = "hang"     // Text: a step ran out of time
+	Decision Kind = "decision" // Call, Check. Embedded engine only; never in goldens
+	Warning  Kind = "warning"  // Text, At: part of the set-up was dropped; never in goldens
+)
+
+// A Status is how a tool call ended.
+type Status string
+
+// The ways a tool call ends.
+const (
+	OK          Status = "ok"
+	Denied      Status = "denied"      // by a rule or a hook
+	Rejected    Status = "rejected"    // by the user
+	Unavailable Status = "unavailable" // the tool was not offered
+	Failed      Status = "error"
+)
+
+// A Reason says why a session opened, a summary was made or a turn failed.
+type Reason string
+
+// Reasons are fixed words, so that goldens hold across targets.
+const (
+	New      Reason = "new"      // Session
+	Resumed  Reason = "resumed"  // Session
+	Subagent Reason = "subagent" // Session
+
+	Manual     Reason = "manual"      // Compact
+	WindowFull Reason = "window full" // Compact
+	Overflow   Reason = "overflow"    // Compact; Error when compaction is off or did not help
+
+	ProviderError    Reason = "provider error"     // Error
+	NothingToCompact Reason = "nothing to compact" // Error
+)
+
+// A SessionID is "1" for the first top-level session and "1.2" for the second
+// child of that session.
+type SessionID string
+
+// Depth is 0 for a top-level session and 1 for its children.
+func (id SessionID) Depth() int { return strings.Count(string(id), ".") }
+
+// An Arg is one argument of a call, in the order the script wrote it.
+type Arg struct{ Key, Value string }
+
+// Args is encoded as a JSON object.
+type Args []Arg
+
+// A Check is one question put to the rules, and its answer.
+type Check struct {
+	Agent    string `json:"agent"`
+	Action   string `json:"action"`
+	Resource string `json:"resource"`
+	Effect   string `json:"effect"`
+	// By is what had the last word: "rule", "no rule", "allowance", "approval" or "hook".
+	By     string `json:"by"`
+	Rule   *Rule  `json:"rule,omitempty"`
+	Beaten []Rule `json:"beaten,omitempty"` // the other matching rules, strongest first
+}
+
+// A Rule is a permission rule and where it was written.
+type Rule struct {
+	Action  string `json:"action"`
+	Pattern string `json:"pattern"`
+	Effect  string `json:"effect"`
+	Layer   string `json:"layer"`
+	File    string `json:"file,omitempty"` // empty for a built-in rule
+	Line    int    `json:"line,omitempty"`
+}
+
+// An Event is one thing that happened in a run.
+type Event struct {
+	Kind    Kind      `json:"event"`
+	Session SessionID `json:"session"`
+	Line    int       `json:"line,omitempty"` // the script line being played
+
+	Agent  string   `json:"agent,omitempty"`
+	Skills []string `json:"skills,omitzero"`
+	Tools  []string `json:"tools,omitzero"`
+
+	Call int    `json:"call,omitempty"`
+	Tool string `json:"tool,omitempty"`
+	Args Args   `json:"args,omitzero"`
+
+	Action    string   `json:"action,omitempty"`
+	Resources []string `json:"resources,omitzero"`
+	Save      []string `json:"save,omitzero"`
+	Reply     string   `json:"reply,omitempty"`
+
+	Status Status `json:"status,omitempty"`
+	Reason Reason `json:"reason,omitempty"`
+	Text   string `json:"text,omitempty"` // the payload, without the target's wrapping
+	Raw    string `json:"raw,omitempty"`  // the same as the target said it
+
+	// Cleared and Kept are calls, by number, whose results the model is no
+	// longer sent and is still sent whole.
+	Cleared []int `json:"cleared,omitempty"`
+	Kept    []int `json:"kept,omitempty"`
+
+	Check *Check `json:"check,omitempty"`
+	At    string `json:"at,omitempty"` // file:line in the world
+}

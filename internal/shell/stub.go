@@ -1,0 +1,10 @@
+package shell
+
+// A Stub is what an external program answers in place of being run.
+type Stub struct {
+	// Pattern is a permission pattern, matched against the command's words
+	// joined by spaces. Of several that match, the last wins.
+	Pattern string `json:"pattern"`
+	Stdout  string `json:"stdout,omitempty"`
+	Exit    int    `json:"exit,omitempty"`
+}

@@ -1,0 +1,56 @@
+// Package source locates things in users' files, and reads those files as text.
+package source
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// A Pos is a place in a file. Line is 0 for the file as a whole.
+type Pos struct {
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
+}
+
+func (p Pos) String() string {
+	if p.Line == 0 {
+		return p.File
+	}
+	return p.File + ":" + strconv.Itoa(p.Line)
+}
+
+// An Error is a fault in a user's file.
+type Error struct {
+	Pos
+	Message string `json:"message"`
+	Hint    string `json:"hint,omitempty"` // what to do next
+}
+
+// Errorf returns an error at pos.
+func Errorf(pos Pos, format string, args ...any) *Error {
+	return &Error{Pos: pos, Message: fmt.Sprintf(format, args...)}
+}
+
+// WithHint adds the next step to e and returns it.
+func (e *Error) WithHint(hint string) *Error {
+	e.Hint = hint
+	return e
+}
+
+func (e *Error) Error() string {
+	if e.Hint == "" {
+		return e.Pos.String() + ": " + e.Message
+	}
+	return e.Pos.String() + ": " + e.Message + "; " + e.Hint
+}
+
+// Text decodes a file by its byte order mark, if any, and ends its lines with LF.
+func Text(data []byte) string {
+	// Both decoders replace what they cannot read, so there is no error.
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return strings.ReplaceAll(string(decoded), "\r\n", "\n")
+}
