@@ -1,0 +1,30 @@
+package vfs
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Limits, all far above real use. A [Dir] usually lives in memory.
+const (
+	MaxFileSize = 32 << 20  // bytes in one file, read or written
+	MaxWritten  = 256 << 20 // bytes ever written into one Dir
+	MaxFiles    = 50_000    // files, directories and links ever made in one Dir
+	MaxDepth    = 64        // levels below a mount, or below the root of a walk
+	MaxLinks    = 40        // links followed in one path, as on Linux
+	MaxWalk     = 200_000   // entries in one walk
+)
+
+var (
+	// ErrLimit is wrapped by every error about one of the limits.
+	ErrLimit = errors.New("over the limit")
+	// ErrLoop reports links that lead back to themselves, or more than
+	// [MaxLinks] in a row.
+	ErrLoop = errors.New("too many levels of symbolic links")
+
+	errFileSize = fmt.Errorf("%w of %d MiB for one file", ErrLimit, MaxFileSize>>20)
+	errWritten  = fmt.Errorf("%w of %d MiB written in all", ErrLimit, MaxWritten>>20)
+	errFiles    = fmt.Errorf("%w of %d files", ErrLimit, MaxFiles)
+	errDepth    = fmt.Errorf("%w of %d nested directories", ErrLimit, MaxDepth)
+	errWalk     = fmt.Errorf("%w of %d entries in one walk", ErrLimit, MaxWalk)
+)
