@@ -1,0 +1,135 @@
+// Package fakeprovider is the scripted model: one script, served in process or
+// over HTTP.
+package fakeprovider
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/skillsim/skillsim/engine"
+)
+
+const (
+	callPrefix    = "call_"
+	charsPerToken = 4
+)
+
+// CallID is the ID that the model gives to its nth call.
+func CallID(n int) string { return callPrefix + strconv.Itoa(n) }
+
+// CallNumber is the inverse of [CallID]. It is 0 for any other ID.
+func CallNumber(id string) int {
+	digits, ok := strings.CutPrefix(id, callPrefix)
+	n, err := strconv.Atoi(digits)
+	if !ok || err != nil {
+		return 0
+	}
+	return n
+}
+
+// A Script says what the model answers.
+type Script interface {
+	// Next answers a main request.
+	Next(req Request) (Answer, error)
+	// Summary answers a request for a summary.
+	Summary() string
+}
+
+// A Request is a main request, beside the one before it in the same session.
+type Request struct {
+	engine.Request
+	Previous *engine.Request // nil for a session's first
+	Rewrites bool            // its messages do not begin with all of Previous's
+}
+
+// An Answer is a response whose token counts may be left to the model.
+type Answer struct {
+	Text          string
+	Calls         []engine.ToolCall
+	Input, Output *int
+}
+
+// A Model is an [engine.Provider] that answers from a script.
+//
+// Unless the script says otherwise it reports a token for every four characters
+// of the messages. The system prompt and the tools differ between targets and are
+// left out, so that a window fills at the same point on all of them.
+type Model struct {
+	script   Script
+	sessions map[string]history
+}
+
+type history struct {
+	latest *engine.Request
+	chars  int
+}
+
+// NewModel returns a model that plays script.
+func NewModel(script Script) *Model {
+	return &Model{script: script, sessions: map[string]history{}}
+}
+
+// Complete answers one request, in time proportional to its new messages.
+func (m *Model) Complete(ctx context.Context, req engine.Request) (engine.Response, error) {
+	if err := ctx.Err(); err != nil {
+		return engine.Response{}, err
+	}
+	if req.Purpose == engine.Summary {
+		return Answer{Text: m.script.Summary()}.response(chars(req.Messages...)), nil
+	}
+	before := m.sessions[req.Session]
+	now := history{latest: &req}
+	rewrites := before.latest != nil && !hasPrefix(req.Messages, before.latest.Messages)
+	if before.latest == nil || rewrites {
+		now.chars = chars(req.Messages...)
+	} else {
+		now.chars = before.chars + chars(req.Messages[len(before.latest.Messages):]...)
+	}
+	m.sessions[req.Session] = now
+
+	answer, err := m.script.Next(Request{Request: req, Previous: before.latest, Rewrites: rewrites})
+	if err != nil {
+		return engine.Response{}, err
+	}
+	return answer.response(now.chars), nil
+}
+
+func (a Answer) response(sent int) engine.Response {
+	usage := engine.Usage{
+		Input:  sent / charsPerToken,
+		Output: chars(engine.Message{Text: a.Text, Calls: a.Calls}) / charsPerToken,
+	}
+	if a.Input != nil {
+		usage.Input = *a.Input
+	}
+	if a.Output != nil {
+		usage.Output = *a.Output
+	}
+	return engine.Response{Text: a.Text, Calls: a.Calls, Usage: usage}
+}
+
+func hasPrefix(messages, prefix []engine.Message) bool {
+	if len(prefix) > len(messages) {
+		return false
+	}
+	if len(prefix) == 0 || &prefix[0] == &messages[0] {
+		return true
+	}
+	return slices.EqualFunc(prefix, messages[:len(prefix)], func(a, b engine.Message) bool {
+		return a.Role == b.Role && a.Text == b.Text && a.CallID == b.CallID && slices.Equal(a.Calls, b.Calls)
+	})
+}
+
+func chars(messages ...engine.Message) int {
+	n := 0
+	for _, message := range messages {
+		n += utf8.RuneCountInString(message.Text)
+		for _, call := range message.Calls {
+			n += utf8.RuneCountInString(call.Arguments)
+		}
+	}
+	return n
+}
