@@ -1,0 +1,129 @@
+package recording
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// framerate divides every hold evenly.
+const framerate = 10
+
+type still struct {
+	checkpoint string
+	png        []byte
+}
+
+// render returns the recording as a video, and each checkpoint as a PNG.
+//
+// VHS drops frames on a busy machine, and its own video then runs too fast. So
+// VHS only photographs the screens, and ffmpeg gives each its exact time.
+func (r *Recording) render(ctx context.Context, extension string) ([]byte, []still, error) {
+	dir, err := os.MkdirTemp("", "skillsim-")
+	if err != nil {
+		return nil, nil, err
+	}
+	defer os.RemoveAll(dir)
+
+	photos, err := r.photograph(ctx, dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	video, err := r.encode(ctx, dir, photos, extension)
+	if err != nil {
+		return nil, nil, err
+	}
+	var stills []still
+	for i, s := range r.shots {
+		if s.checkpoint == "" {
+			continue
+		}
+		png, err := ffmpeg(ctx, dir, "still.png", "-i", photos[i], "-vf", centre())
+		if err != nil {
+			return nil, nil, err
+		}
+		stills = append(stills, still{s.checkpoint, png})
+	}
+	return video, stills, nil
+}
+
+// photograph returns one picture for each shot, as a path within dir. If VHS
+// misses a screen, it tries again with more time for each.
+func (r *Recording) photograph(ctx context.Context, dir string) ([]string, error) {
+	var photos []string
+	for attempt, exposure := range []time.Duration{500 * time.Millisecond, 2 * time.Second} {
+		frames := fmt.Sprintf("frames%d", attempt)
+		tape, err := r.script(frames+"/", func(shot) string { return sleep(exposure) })
+		if err != nil {
+			return nil, err
+		}
+		if err := os.WriteFile(filepath.Join(dir, "render.tape"), tape, 0o600); err != nil {
+			return nil, err
+		}
+		if err := runIn(ctx, dir, vhsEnvironment(dir, os.Geteuid()), "vhs", "render.tape"); err != nil {
+			return nil, err
+		}
+		if photos, err = distinct(os.DirFS(dir), frames+"/frame-text-*.png"); err != nil || len(photos) == len(r.shots) {
+			return photos, err
+		}
+	}
+	return nil, fmt.Errorf("vhs captured %d screens in place of %d; try again when the machine is less busy", len(photos), len(r.shots))
+}
+
+// distinct returns the files that differ from the one before. No two shots in a
+// row look the same, since each shows its position.
+func distinct(fsys fs.FS, pattern string) ([]string, error) {
+	names, err := fs.Glob(fsys, pattern)
+	if err != nil {
+		return nil, err
+	}
+	var kept []string
+	var previous []byte
+	for _, name := range names {
+		data, err := fs.ReadFile(fsys, name)
+		if err != nil {
+			return nil, err
+		}
+		if !bytes.Equal(data, previous) {
+			kept, previous = append(kept, name), data
+		}
+	}
+	return kept, nil
+}
+
+// encode joins the photos into a video.
+func (r *Recording) encode(ctx context.Context, dir string, photos []string, extension string) ([]byte, error) {
+	var list strings.Builder
+	for i, s := range r.shots {
+		fmt.Fprintf(&list, "file %s\nduration %g\n", photos[i], s.hold.Seconds())
+	}
+	// The last duration only counts if another file follows.
+	fmt.Fprintf(&list, "file %s\n", photos[len(photos)-1])
+	if err := os.WriteFile(filepath.Join(dir, "photos.txt"), []byte(list.String()), 0o600); err != nil {
+		return nil, err
+	}
+	colours := "format=yuv420p"
+	if extension == ".gif" {
+		colours = "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none"
+	}
+	return ffmpeg(ctx, dir, "video"+extension, "-f", "concat", "-i", "photos.txt",
+		"-vf", fmt.Sprintf("%s,%s,fps=%d", centre(), colours, framerate), "-t", fmt.Sprint(r.length().Seconds()))
+}
+
+// centre is the filter that brings a photo to full size without scaling its text.
+func centre() string {
+	return fmt.Sprintf("format=rgb24,pad=%d:%d:-1:-1:%s", width, height, background)
+}
+
+// ffmpeg runs ffmpeg in dir and returns the file that it wrote.
+func ffmpeg(ctx context.Context, dir, output string, args ...string) ([]byte, error) {
+	if err := runIn(ctx, dir, nil, "ffmpeg", append(args, "-loglevel", "error", "-y", output)...); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(filepath.Join(dir, output))
+}

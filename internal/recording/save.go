@@ -1,0 +1,91 @@
+package recording
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/google/renameio/v2"
+)
+
+// An Output is a place where a recording can be saved.
+type Output struct {
+	path      string
+	stem      string // the path without its extension
+	extension string // in lower case
+}
+
+// Prepare checks that a recording can be saved at path, so that a missing
+// program or directory is known before any work starts.
+func Prepare(path string) (Output, error) {
+	extension := filepath.Ext(path)
+	out := Output{path: path, stem: strings.TrimSuffix(path, extension), extension: strings.ToLower(extension)}
+	if !out.IsVideo() && out.extension != ".cast" && out.extension != ".tape" {
+		return out, fmt.Errorf("cannot record to %q; end the name in .gif, .mp4, .webm, .cast or .tape", path)
+	}
+	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
+		return out, fmt.Errorf("cannot record to %q: there is no directory %q", path, filepath.Dir(path))
+	}
+	if !out.IsVideo() {
+		return out, nil
+	}
+	if old, err := os.ReadFile(out.stem + ".tape"); err == nil && !bytes.HasPrefix(old, []byte(tapeHeading)) {
+		return out, fmt.Errorf("recording to %q would replace %q, which skillsim did not write; move it or choose another name", path, out.stem+".tape")
+	}
+	return out, findPrograms()
+}
+
+// IsVideo reports whether saving takes a render.
+func (o Output) IsVideo() bool {
+	return slices.Contains([]string{".gif", ".mp4", ".webm"}, o.extension)
+}
+
+type file struct {
+	path string
+	data []byte
+}
+
+// Save writes the recording and returns the files' paths. A video comes with its
+// tape and a PNG of each checkpoint. No file is replaced until all are made.
+func (o Output) Save(ctx context.Context, r *Recording) ([]string, error) {
+	files, err := o.files(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	var paths []string
+	for _, f := range files {
+		if err := renameio.WriteFile(f.path, f.data, 0o666); err != nil {
+			return paths, err
+		}
+		paths = append(paths, f.path)
+	}
+	return paths, nil
+}
+
+func (o Output) files(ctx context.Context, r *Recording) ([]file, error) {
+	switch o.extension {
+	case ".cast":
+		cast, err := r.cast()
+		return []file{{o.path, cast}}, err
+	case ".tape":
+		tape, err := r.tape(filepath.Base(o.stem), ".gif")
+		return []file{{o.path, tape}}, err
+	}
+	tape, err := r.tape(filepath.Base(o.stem), o.extension)
+	if err != nil {
+		return nil, err
+	}
+	video, stills, err := r.render(ctx, o.extension)
+	if err != nil {
+		return nil, err
+	}
+	files := []file{{o.path, video}, {o.stem + ".tape", tape}}
+	for _, still := range stills {
+		files = append(files, file{stillName(o.stem, still.checkpoint), still.png})
+	}
+	return files, nil
+}
