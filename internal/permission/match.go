@@ -2,6 +2,7 @@ package permission
 
 import (
 	"strings"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -54,4 +55,43 @@ func slashed(c byte) byte {
 		return '/'
 	}
 	return c
+}
+
+// A Unit is what "?" matches one of.
+type Unit string
+
+// The units.
+const (
+	Character Unit = "character"
+	UTF16     Unit = "utf16" // as in JavaScript, where an emoji is two
+)
+
+// Match is [Match] with "?" counting in u.
+func (u Unit) Match(pattern, text string) bool {
+	if u == UTF16 && strings.Contains(pattern, "?") {
+		return Match(splitSurrogates(pattern), splitSurrogates(text))
+	}
+	return Match(pattern, text)
+}
+
+// splitSurrogates writes each half of a surrogate pair as a private-use character.
+func splitSurrogates(s string) string {
+	const shift = 0xF0000 - 0xD800
+	var b strings.Builder
+	for _, unit := range utf16.Encode([]rune(s)) {
+		r := rune(unit)
+		if utf16.IsSurrogate(r) {
+			r += shift
+		}
+		b.WriteRune(r)
+	}
+	return b.String()
+}
+
+// Witness returns a text that pattern matches and that is as unlike any real
+// resource as it can be: a pattern that matches it too is at least as general.
+func Witness(pattern string) string {
+	// Longer than any run of "?" that a person writes.
+	const anything = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+	return strings.ReplaceAll(strings.ReplaceAll(pattern, "*", anything), "?", "\x00")
 }

@@ -51,7 +51,7 @@ type Rule struct {
 
 	// Written is Pattern before "~/" was expanded, or empty if it is the same.
 	Written string
-	// Switch marks a rule made from the "tools" map.
+	// Switch marks an entry of a "tools" map whose false beats the rest of its layer.
 	Switch bool
 	// Guarded marks a deny that only a rule which names its subject can lift.
 	Guarded bool
@@ -66,8 +66,3 @@ func (r Rule) AsWritten() string {
 }
 
 func (r Rule) String() string { return fmt.Sprintf("%s %q %s", r.Action, r.AsWritten(), r.Effect) }
-
-// Matches reports whether r applies to the action on the resource.
-func (r Rule) Matches(action, resource string) bool {
-	return Match(r.Action, action) && Match(r.Pattern, resource)
-}

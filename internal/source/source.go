@@ -41,11 +41,14 @@ func (e *Error) WithHint(hint string) *Error {
 	return e
 }
 
-func (e *Error) Error() string {
+func (e *Error) Error() string { return e.Pos.String() + ": " + e.Advice() }
+
+// Advice is the message and the next step, without the position.
+func (e *Error) Advice() string {
 	if e.Hint == "" {
-		return e.Pos.String() + ": " + e.Message
+		return e.Message
 	}
-	return e.Pos.String() + ": " + e.Message + "; " + e.Hint
+	return e.Message + "; " + e.Hint
 }
 
 // Text decodes a file by its byte order mark, if any, and ends its lines with LF.

@@ -1,0 +1,118 @@
+package config
+
+import (
+	"github.com/skillsim/skillsim/internal/document"
+	"github.com/skillsim/skillsim/internal/permission"
+	"github.com/skillsim/skillsim/internal/source"
+	"github.com/skillsim/skillsim/internal/suggest"
+)
+
+// ownRules reads every form of rule from a file's top level or from an agent.
+func (l *loader) ownRules(n document.Node, layer permission.Layer) table {
+	rules := l.toolsMap(n.Get("tools"), layer)
+	if written := l.permissionMap(n.Get("permission"), layer); l.policy.DeepMerge {
+		rules = rules.overlay(written, func(_, later row) row { return later })
+	} else {
+		rules = append(rules, written...)
+	}
+	return append(rules, l.permissionList(n.Get("permissions"), layer)...)
+}
+
+// toolsMap reads {name: true|false}.
+func (l *loader) toolsMap(tools document.Node, layer permission.Layer) table {
+	var rules table
+	for _, tool := range l.items(tools, document.Map) {
+		if !l.expect(tool, document.Bool) {
+			continue
+		}
+		action := l.action(tool.Key)
+		if action == "write" || action == "patch" {
+			action = "edit"
+		}
+		rule := permission.Rule{Action: action, Pattern: "*", Effect: permission.Deny, Layer: layer, Pos: tool.Pos, Switch: l.policy.ToolsOffWins}
+		if tool.Is(true) {
+			rule.Effect = permission.Allow
+		}
+		rules = append(rules, row{action: action, bare: true, rules: []permission.Rule{rule}})
+	}
+	return l.combine(nil, rules)
+}
+
+// permissionMap reads "effect", {action: effect} and {action: {pattern: effect}}.
+func (l *loader) permissionMap(n document.Node, layer permission.Layer) table {
+	if !l.expect(n, document.String, document.Map) {
+		return nil
+	}
+	actions := n.Items
+	if n.Kind == document.String {
+		n.Key = "*"
+		actions = []document.Node{n}
+	}
+	var rules table
+	for _, entry := range actions {
+		if !l.expect(entry, document.String, document.Map) {
+			continue
+		}
+		r := row{action: l.action(entry.Key), bare: entry.Kind == document.String}
+		if r.bare {
+			r.rules = l.appendRule(nil, r.action, "*", entry, layer)
+		}
+		for _, pattern := range entry.Items {
+			r.rules = l.appendRule(r.rules, r.action, pattern.Key, pattern, layer)
+		}
+		rules = append(rules, r)
+	}
+	return rules
+}
+
+// permissionList reads [{action, resource, effect}].
+func (l *loader) permissionList(n document.Node, layer permission.Layer) table {
+	switch {
+	case n.Kind == document.Missing:
+		return nil
+	case !l.policy.Lists:
+		l.drop(source.Errorf(n.Pos, "%q is not a key of this profile", n.Key).WithHint(`write the rules as a map under "permission"`), "its rules are ignored")
+		return nil
+	case n.Kind == document.Map:
+		l.reject(source.Errorf(n.Pos, "%q is a map", n.Key).WithHint(`rename it to "permission", or make it a list of {action, resource, effect}`))
+		return nil
+	}
+	var rules table
+	for _, entry := range l.items(n, document.List) {
+		action, resource, effect := entry.Get("action"), entry.Get("resource"), entry.Get("effect")
+		if action.Kind != document.String || resource.Kind != document.String || effect.Kind == document.Missing {
+			l.reject(source.Errorf(entry.Pos, "this rule is incomplete").WithHint("give it an action, a resource and an effect"))
+			continue
+		}
+		effect.Pos = entry.Pos
+		rules = append(rules, row{action: action.Text, rules: l.appendRule(nil, action.Text, resource.Text, effect, layer)})
+	}
+	return rules
+}
+
+func (l *loader) appendRule(rules []permission.Rule, action, pattern string, effect document.Node, layer permission.Layer) []permission.Rule {
+	if !l.expect(effect, document.String) {
+		return rules
+	}
+	rule := permission.Rule{Action: action, Pattern: pattern, Effect: permission.Effect(effect.Text), Layer: layer, Pos: effect.Pos}
+	if !rule.Effect.Valid() {
+		l.reject(source.Errorf(effect.Pos, "%q is not an effect", effect.Text).WithHint(suggest.Hint(effect.Text, []string{"allow", "ask", "deny"})))
+		return rules
+	}
+	onFiles := action == "read" || action == "edit" || action == "external_directory"
+	if expanded := l.place.ExpandHome(pattern); expanded != pattern && (onFiles || l.policy.HomeInAnyPattern) {
+		rule.Pattern, rule.Written = expanded, pattern
+	}
+	return append(rules, rule)
+}
+
+// action returns the action that a key of the map forms stands for.
+func (l *loader) action(key string) string {
+	switch {
+	case !l.policy.Lists:
+		return key
+	case key == "write" || key == "patch":
+		return "edit"
+	}
+	return permission.Canonical(key)
+}

@@ -1,0 +1,74 @@
+package config
+
+import (
+	"encoding/json"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/skillsim/skillsim/internal/layout"
+	"github.com/skillsim/skillsim/internal/source"
+)
+
+// MaxSize is the most that a config file may hold once its references are filled in.
+const MaxSize = 16 << 20
+
+var (
+	envReference  = regexp.MustCompile(`\{env:[^}\n]+\}`)
+	fileReference = regexp.MustCompile(`\{file:[^}\n]+\}`)
+)
+
+// substitute fills in {env:NAME}, then {file:PATH}. It works on the text, as a
+// reference may stand outside a string, and never adds a line.
+func (l *loader) substitute(file, text string) (string, *source.Error) {
+	if !strings.Contains(text, "{env:") && !strings.Contains(text, "{file:") {
+		return text, nil
+	}
+	var out strings.Builder
+	var fault *source.Error
+	pos, size := source.Pos{File: file}, len(text)
+	grow := func(value string) string {
+		if size += len(value); size > MaxSize && fault == nil {
+			fault = source.Errorf(pos, "with its references the file is over %d MiB", MaxSize>>20).WithHint("refer to less")
+		}
+		if fault != nil {
+			return ""
+		}
+		return value
+	}
+	for line := range strings.Lines(text) {
+		pos.Line++
+		if strings.HasPrefix(strings.TrimSpace(line), "//") {
+			out.WriteString(line)
+			continue
+		}
+		line = envReference.ReplaceAllStringFunc(line, func(ref string) string {
+			return grow(strings.ReplaceAll(l.place.Getenv(referent(ref)), "\n", `\n`))
+		})
+		out.WriteString(fileReference.ReplaceAllStringFunc(line, func(ref string) string {
+			var content string
+			if fault == nil {
+				content, fault = l.referredFile(pos, referent(ref))
+			}
+			return grow(content)
+		}))
+	}
+	return out.String(), fault
+}
+
+func referent(reference string) string {
+	_, name, _ := strings.Cut(reference[:len(reference)-1], ":")
+	return name
+}
+
+// referredFile returns a file's content, escaped to stand inside a JSON string.
+func (l *loader) referredFile(from source.Pos, name string) (string, *source.Error) {
+	file := layout.Abs(path.Dir(from.File), l.place.ExpandHome(name))
+	data, err := l.place.FS.ReadFile(file)
+	if err != nil {
+		return "", source.Errorf(from, "{file:%s} %s", name, source.Unreadable(file, err).Message).
+			WithHint("add " + file + " or remove the reference")
+	}
+	quoted, _ := json.Marshal(strings.TrimSpace(source.Text(data))) // a string always encodes
+	return string(quoted[1 : len(quoted)-1]), nil
+}

@@ -1,0 +1,157 @@
+// Package layout says where an agent stands and where it looks for its set-up.
+package layout
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/skillsim/skillsim/internal/vfs"
+)
+
+// A Search says which directories hold a project's set-up, and in what order.
+type Search string
+
+// The searches.
+const (
+	// Repository reads the home, then from the repository's root down.
+	Repository Search = "repository"
+	// HomeLast reads from the working directory up to the root, then ~/.opencode.
+	HomeLast Search = "home-last"
+	// Ancestors reads every directory above the working one, far to near.
+	Ancestors Search = "ancestors"
+)
+
+// A Place is where an agent runs.
+type Place struct {
+	FS   vfs.FS
+	Home string
+	Dir  string // the working directory
+	Repo string // the root of the repository that holds Dir, or empty
+	Env  map[string]string
+}
+
+// Locate returns the place of an agent that starts in dir.
+func Locate(fsys vfs.FS, home, dir string, env map[string]string) Place {
+	p := Place{FS: fsys, Home: home, Dir: dir, Env: env}
+	p.Repo = p.RepoOf(dir)
+	return p
+}
+
+// RepoOf returns the root of the repository that holds dir, or "".
+func (p Place) RepoOf(dir string) string {
+	for ; dir != "/"; dir = path.Dir(dir) {
+		if p.Exists(dir + "/.git") {
+			return dir
+		}
+	}
+	return ""
+}
+
+// Project is the repository's root, or without one the working directory.
+func (p Place) Project() string {
+	if p.Repo != "" {
+		return p.Repo
+	}
+	return p.Dir
+}
+
+// Exists reports whether there is anything at name, even a link that dangles.
+func (p Place) Exists(name string) bool {
+	_, err := p.FS.Lstat(name)
+	return err == nil
+}
+
+// IsDir reports whether name leads to a directory.
+func (p Place) IsDir(name string) bool {
+	info, err := p.FS.Stat(name)
+	return err == nil && info.IsDir()
+}
+
+// Getenv returns a variable of the agent's environment.
+func (p Place) Getenv(name string) string {
+	if name == "HOME" {
+		return p.Home
+	}
+	return p.Env[name]
+}
+
+// Flag reports whether an environment variable is switched on.
+func (p Place) Flag(name string) bool {
+	return p.Env[name] == "1" || strings.EqualFold(p.Env[name], "true")
+}
+
+// ExpandHome replaces a leading "~" or "$HOME" with the home directory.
+func (p Place) ExpandHome(name string) string {
+	for _, home := range [...]string{"~", "$HOME"} {
+		if rest, ok := strings.CutPrefix(name, home); ok && (rest == "" || rest[0] == '/') {
+			return p.Home + rest
+		}
+	}
+	return name
+}
+
+// GlobalDir is the directory of the user's own config.
+func (p Place) GlobalDir() string { return p.Home + "/.config/opencode" }
+
+// ProjectDirs returns the directories that may hold project set-up, far to near.
+func (p Place) ProjectDirs(search Search) []string {
+	var dirs []string
+	for dir := p.Dir; dir != "/"; dir = path.Dir(dir) {
+		dirs = append(dirs, dir)
+		if dir == p.Repo && search != Ancestors {
+			break
+		}
+	}
+	slices.Reverse(dirs)
+	return dirs
+}
+
+// A ConfigDir may hold config, agents and skills.
+type ConfigDir struct {
+	Path   string
+	Global bool
+}
+
+// ConfigDirs returns the config directories that exist, weakest first.
+func (p Place) ConfigDirs(search Search) []ConfigDir {
+	home := ConfigDir{p.Home + "/.opencode", true}
+	var project []ConfigDir
+	for _, dir := range p.ProjectDirs(search) {
+		project = append(project, ConfigDir{dir + "/.opencode", dir == p.Home})
+	}
+	candidates := []ConfigDir{{p.GlobalDir(), true}}
+	switch search {
+	case Repository:
+		candidates = append(append(candidates, home), project...)
+	case HomeLast:
+		slices.Reverse(project)
+		candidates = append(append(candidates, project...), home)
+	case Ancestors:
+		candidates = append(candidates, project...)
+	}
+	if extra := p.Env["OPENCODE_CONFIG_DIR"]; extra != "" {
+		candidates = append(candidates, ConfigDir{Path: Abs(p.Dir, extra)})
+	}
+	var dirs []ConfigDir
+	for _, dir := range candidates {
+		if !slices.Contains(dirs, dir) && p.Exists(dir.Path) {
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs
+}
+
+// Abs resolves name against dir as text: ".." is folded and links are not read.
+func Abs(dir, name string) string {
+	if path.IsAbs(name) {
+		return path.Clean(name)
+	}
+	return path.Join(dir, name)
+}
+
+// Within reports whether the clean path name is dir or lies beneath it.
+func Within(dir, name string) bool {
+	rest, ok := strings.CutPrefix(name, dir)
+	return ok && (rest == "" || rest[0] == '/' || dir == "/")
+}

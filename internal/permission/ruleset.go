@@ -1,0 +1,185 @@
+package permission
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// An Order says which of several matching rules wins.
+type Order string
+
+// The orders.
+const (
+	Longest Order = "longest" // the strongest layer, then the longest rule in it
+	Last    Order = "last"    // the one written last
+)
+
+// A Naming says what rules call the shell and subagent actions.
+type Naming string
+
+// The namings.
+const (
+	OldNames  Naming = "old" // bash and task
+	NewNames  Naming = "new" // shell and subagent
+	BothNames Naming = "both"
+)
+
+// Canonical returns the name that requests use for an action of either naming.
+func Canonical(action string) string {
+	switch action {
+	case "bash":
+		return "shell"
+	case "task":
+		return "subagent"
+	}
+	return action
+}
+
+func oldName(action string) string {
+	switch action {
+	case "shell":
+		return "bash"
+	case "subagent":
+		return "task"
+	}
+	return action
+}
+
+// A Policy is how rules are read.
+type Policy struct {
+	Order  Order
+	Naming Naming
+	Unit   Unit
+}
+
+// Spell returns what a rule calls a canonical action.
+func (p Policy) Spell(action string) string {
+	if p.Naming == OldNames {
+		return oldName(action)
+	}
+	return action
+}
+
+// Covers reports whether a rule for the action pattern applies to the action.
+func (p Policy) Covers(pattern, action string) bool {
+	return p.Naming != OldNames && Match(pattern, action) ||
+		p.Naming != NewNames && Match(pattern, oldName(action))
+}
+
+// A Ranking is the rules for one action, strongest first.
+type Ranking struct {
+	Action string
+	Rules  []Rule
+	unit   Unit
+}
+
+// Rank picks the rules for a canonical action from a list in written order.
+func (p Policy) Rank(rules []Rule, action string) Ranking {
+	var picked []Rule
+	for _, r := range slices.Backward(rules) {
+		if p.Covers(r.Action, action) {
+			picked = append(picked, r)
+		}
+	}
+	off := switchedOff(picked)
+	if p.Order == Longest || off != 0 {
+		slices.SortStableFunc(picked, func(a, b Rule) int {
+			c := cmp.Or(cmp.Compare(b.Layer, a.Layer), cmp.Compare(off.rank(b), off.rank(a)))
+			if c != 0 || p.Order == Last {
+				return c
+			}
+			return cmp.Or(longerFirst(a.Action, b.Action), longerFirst(a.AsWritten(), b.AsWritten()))
+		})
+	}
+	return Ranking{Action: action, Rules: picked, unit: p.Unit}
+}
+
+func longerFirst(a, b string) int {
+	return cmp.Compare(utf8.RuneCountInString(b), utf8.RuneCountInString(a))
+}
+
+// A layerSet has one bit for each [Layer].
+type layerSet uint
+
+// switchedOff returns the layers whose "tools" map turns the action off. The
+// map's longest key counts, so that {"*": false, "read": true} keeps read.
+func switchedOff(lastFirst []Rule) (off layerSet) {
+	var longest [Closing + 1]int
+	for _, r := range lastFirst {
+		if r.Switch && len(r.Action) > longest[r.Layer] {
+			longest[r.Layer] = len(r.Action)
+			off &^= 1 << r.Layer
+			if r.Effect == Deny {
+				off |= 1 << r.Layer
+			}
+		}
+	}
+	return off
+}
+
+func (off layerSet) rank(r Rule) int {
+	if r.Switch && r.Effect == Deny && off&(1<<r.Layer) != 0 {
+		return 1
+	}
+	return 0
+}
+
+// Decide returns what the rules say about a resource. With no rule, that is to ask.
+func (k Ranking) Decide(resource string) Decision {
+	d := Decision{Action: k.Action, Resource: resource, Effect: Ask, By: ByNoRule}
+	for _, r := range k.Rules {
+		if k.unit.Match(r.Pattern, resource) {
+			d.Matched = append(d.Matched, r)
+		}
+	}
+	if len(d.Matched) > 0 {
+		promoteGuard(d.Matched)
+		d.Effect, d.By = d.Matched[0].Effect, ByRule
+	}
+	return d
+}
+
+// promoteGuard moves a guarded deny to the front unless another rule lifts it by name.
+func promoteGuard(matched []Rule) {
+	i := slices.IndexFunc(matched, func(r Rule) bool { return r.Guarded })
+	if i < 0 || matched[0].Effect == Deny {
+		return
+	}
+	guard := matched[i]
+	if slices.ContainsFunc(matched[:i], func(r Rule) bool { return r.Effect != Deny && r.names(guard) }) {
+		return
+	}
+	copy(matched[1:], matched[:i])
+	matched[0] = guard
+}
+
+// names reports whether r starts with the word that guard is about, as
+// "compose:tdd" does for "compose:*" and "plan_*" for "plan_exit".
+func (r Rule) names(guard Rule) bool {
+	own, subject := r.Pattern, guard.Pattern
+	if subject == "*" {
+		own, subject = r.Action, guard.Action
+	}
+	if end := strings.IndexFunc(subject, func(c rune) bool { return !unicode.IsLetter(c) }); end >= 0 {
+		subject = subject[:end]
+	}
+	return strings.HasPrefix(own, subject)
+}
+
+// DeniesAll reports whether no resource at all escapes a deny.
+func (k Ranking) DeniesAll() bool {
+	for _, r := range k.Rules {
+		if r.Effect != Deny && k.Decide(Witness(r.Pattern)).Effect != Deny {
+			return false
+		}
+	}
+	return k.Decide(Witness("*")).Effect == Deny
+}
+
+// LeadsWithBlanketDeny reports whether the strongest rule is a deny of "*".
+func (k Ranking) LeadsWithBlanketDeny() bool {
+	return len(k.Rules) > 0 && k.Rules[0].Pattern == "*" && k.Rules[0].Effect == Deny
+}

@@ -1,0 +1,55 @@
+package skills
+
+import (
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/skillsim/skillsim/internal/vfs"
+)
+
+// maxListedFiles is how many of a skill's files are named when it is loaded.
+const maxListedFiles = 10
+
+// Listing returns the section of the system prompt that tells the model of skills.
+func Listing(listed []Skill) string {
+	if len(listed) == 0 {
+		return ""
+	}
+	var b strings.Builder
+	b.WriteString("When a task fits one of these skills, load it with the skill tool first.\n<available_skills>\n")
+	for _, s := range listed {
+		b.WriteString("  <skill>\n    <id>" + s.ID + "</id>\n    <description>" + s.Description + "</description>\n  </skill>\n")
+	}
+	b.WriteString("</available_skills>\n")
+	return b.String()
+}
+
+// Content returns what the model gets when it loads s: the body, the base
+// directory and the first few files in it.
+func (s Skill) Content(fsys vfs.FS) string {
+	var b strings.Builder
+	b.WriteString(`<skill_content name="` + s.ID + "\">\n# Skill: " + s.ID + "\n\n" + s.Body + "\n\n")
+	b.WriteString("Base directory for this skill: " + s.Dir() + "\nRelative paths in the skill start there.\n\n<skill_files>\n")
+	if !s.Flat {
+		listed := 0
+		// The list is a sample, so a directory that cannot be read adds nothing.
+		_ = vfs.Walk(fsys, s.Dir(), false, func(entry vfs.Entry) error {
+			if !entry.Dir && entry.Name != fileName {
+				b.WriteString("<file>" + entry.Path + "</file>\n")
+				listed++
+			}
+			if listed == maxListedFiles {
+				return fs.SkipAll
+			}
+			return nil
+		})
+	}
+	b.WriteString("</skill_files>\n</skill_content>")
+	return b.String()
+}
+
+// Unpredictable stands in for the body of a skill that has [Skill.Rivals].
+func (s Skill) Unpredictable() string {
+	return fmt.Sprintf("(unpredictable: %d skills are named %s, and any of them may load)", len(s.Rivals)+1, s.ID)
+}

@@ -1,0 +1,74 @@
+package skills
+
+import (
+	"path"
+	"strings"
+
+	"github.com/skillsim/skillsim/internal/document"
+	"github.com/skillsim/skillsim/internal/source"
+	"github.com/skillsim/skillsim/internal/vfs"
+)
+
+// parse reads a skill's file. With an error, the ID is still set if the path gives one.
+func parse(file vfs.Entry, data []byte, policy Policy) (Skill, *source.Error) {
+	skill := Skill{ID: pathID(file, policy.ID), File: file.Path, Flat: file.Name != fileName}
+	md, fault := document.ParseMarkdown(file.Path, data)
+	if fault != nil {
+		return skill, fault
+	}
+	if fault := validate(file.Path, md, policy); fault != nil {
+		return skill, fault
+	}
+	if policy.ID == ByName {
+		skill.ID = md.Front.Get("name").Text
+	}
+	description := md.Front.Get("description")
+	skill.Description, skill.Body = description.Text, md.Body
+	if hidden := md.Front.Get("hidden"); hidden.Is(true) {
+		skill.Hidden = hidden.Pos
+	}
+	autoinvoke := md.Front.Get("metadata").Get("opencode/autoinvoke")
+	switch {
+	case md.Front.Kind == document.Missing:
+		skill.Unlisted = `it has no frontmatter (which starts with "---" on line 1), and so no description`
+	case description.Kind == document.Missing:
+		skill.Unlisted = "it has no description"
+	case policy.Manual && (md.Front.Get("disable-model-invocation").Is(true) || autoinvoke.Text == "false"):
+		skill.Unlisted = "its frontmatter turns off invocation by the model"
+	}
+	return skill, nil
+}
+
+func pathID(file vfs.Entry, from IDSource) string {
+	switch {
+	case from == ByName:
+		return ""
+	case file.Name != fileName:
+		return strings.TrimSuffix(file.Name, ".md")
+	case from == ByDirectory || file.Depth == 1:
+		return path.Base(path.Dir(file.Path))
+	}
+	return path.Dir(file.Rel)
+}
+
+func validate(file string, md document.Markdown, policy Policy) *source.Error {
+	top := source.Pos{File: file, Line: 1}
+	switch {
+	case md.Front.Kind == document.Missing && md.Body == "":
+		return source.Errorf(top, "the file is empty").WithHint("give it frontmatter and a body")
+	case md.Front.Kind == document.Missing && policy.ID == ByName:
+		return source.Errorf(top, "the file has no frontmatter").WithHint(`start line 1 with "---", then give a name and a description`)
+	case md.Unclosed && !policy.Unclosed:
+		return source.Errorf(top, "the frontmatter is not closed").WithHint(`end it with a "---" line`)
+	case md.BOM && md.Repaired && !policy.RepairAfterBOM:
+		return source.Errorf(top, "the file has both a byte order mark and a value with an unquoted colon").WithHint("quote the value")
+	case md.Front.Get("name").Kind == document.Missing && policy.ID == ByName:
+		return source.Errorf(top, "the frontmatter has no name").WithHint(`add "name: ` + path.Base(path.Dir(file)) + `"`)
+	}
+	for _, key := range [...]string{"name", "description"} {
+		if n := md.Front.Get(key); n.Kind != document.Missing && n.Kind != document.String {
+			return source.Errorf(n.Pos, "the %s is %s", key, n.Kind).WithHint("write it as text, in quotes if need be")
+		}
+	}
+	return nil
+}
