@@ -1,0 +1,153 @@
+package shell
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"iter"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// inputs yields each operand that can be read, or else standard input.
+func (p *process) inputs(operands []string) iter.Seq2[string, []byte] {
+	if len(operands) == 0 {
+		operands = []string{"-"}
+	}
+	return func(yield func(string, []byte) bool) {
+		for _, name := range operands {
+			if data, err := p.read(name); !p.failed(name, err) && !yield(name, data) {
+				return
+			}
+		}
+	}
+}
+
+// print writes to standard output, and reports whether it could.
+func (p *process) print(data []byte) bool {
+	_, err := p.Stdout.Write(data)
+	return !p.failed("standard output", err)
+}
+
+func cat(p *process, operands []string) {
+	number := 0
+	for _, data := range p.inputs(operands) {
+		if !p.has("n") {
+			p.print(data)
+			continue
+		}
+		for line := range bytes.Lines(data) {
+			if number++; !p.print(fmt.Appendf(nil, "%6d\t%s", number, line)) {
+				return
+			}
+		}
+	}
+}
+
+func head(p *process, operands []string) {
+	count := "10"
+	for _, letter := range []string{"n", "c"} {
+		if p.has(letter) {
+			count = p.flags[letter]
+		}
+	}
+	n, err := strconv.Atoi(count)
+	if err != nil || n < 0 {
+		p.errorf("%v", unsupported("the count "+strconv.Quote(count)))
+		return
+	}
+	gap := ""
+	for name, data := range p.inputs(operands) {
+		if len(operands) > 1 && !p.has("q") {
+			fmt.Fprintf(p.Stdout, "%s==> %s <==\n", gap, name)
+			gap = "\n"
+		}
+		if p.has("c") {
+			p.print(data[:min(n, len(data))])
+		} else {
+			p.print(firstLines(data, n))
+		}
+	}
+}
+
+func firstLines(data []byte, n int) []byte {
+	end := 0
+	for line := range bytes.Lines(data) {
+		if n--; n < 0 {
+			break
+		}
+		end += len(line)
+	}
+	return data[:end]
+}
+
+// A tally is a line of wc's output.
+type tally struct {
+	name   string
+	counts map[rune]int // by flag
+}
+
+func wc(p *process, operands []string) {
+	shown := strings.Join(slices.DeleteFunc([]string{"l", "w", "m", "c"}, func(f string) bool { return !p.has(f) }), "")
+	if shown == "" {
+		shown = "lwc"
+	}
+	var rows []tally
+	total := tally{"total", map[rune]int{}}
+	for name, data := range p.inputs(operands) {
+		row := tally{name, map[rune]int{'l': bytes.Count(data, []byte("\n")), 'm': utf8.RuneCount(data), 'c': len(data)}}
+		for range bytes.FieldsSeq(data) {
+			row.counts['w']++
+		}
+		for flag, n := range row.counts {
+			total.counts[flag] += n
+		}
+		rows = append(rows, row)
+	}
+	// The columns are as wide as GNU's.
+	width := len(strconv.Itoa(total.counts['c']))
+	switch {
+	case len(operands) > 1:
+		rows = append(rows, total)
+	case len(shown) == 1:
+		width = 1
+	case len(operands) == 0:
+		width = 7
+	}
+	for _, row := range rows {
+		var fields []string
+		for _, flag := range shown {
+			fields = append(fields, fmt.Sprintf("%*d", width, row.counts[flag]))
+		}
+		if len(operands) > 0 {
+			fields = append(fields, row.name)
+		}
+		fmt.Fprintln(p.Stdout, strings.Join(fields, " "))
+	}
+}
+
+func tee(p *process, operands []string) {
+	flag := os.O_TRUNC
+	if p.has("a") {
+		flag = os.O_APPEND
+	}
+	for _, data := range p.inputs(nil) {
+		p.print(data)
+		for _, name := range operands {
+			p.failed(name, p.write(p.abs(name), flag, data))
+		}
+	}
+}
+
+// write writes data to a file, which it creates if need be.
+func (p *process) write(name string, flag int, data []byte) error {
+	out, err := p.create(p.HandlerContext, name, os.O_WRONLY|os.O_CREATE|flag)
+	if err != nil {
+		return err
+	}
+	_, err = out.Write(data)
+	return errors.Join(err, out.Close())
+}
