@@ -1,0 +1,44 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/skillsim/skillsim/internal/permission"
+)
+
+// Agents returns the agents: the built-in ones, then the custom ones by name.
+func (e *Engine) Agents() []Agent {
+	agents := make([]Agent, len(e.agents))
+	for i, a := range e.agents {
+		agents[i] = a.Agent
+		agents[i].Rules = slices.Clone(a.Rules)
+	}
+	return agents
+}
+
+// Skills returns the skills that were loaded, whether or not an agent may use them.
+func (e *Engine) Skills() []Skill { return slices.Clone(e.catalog.Skills) }
+
+// SkippedSkills returns what discovery passed over, and why.
+func (e *Engine) SkippedSkills() []SkippedSkill { return slices.Clone(e.catalog.Skipped) }
+
+// Problems returns the parts of the config that were left out, and why.
+func (e *Engine) Problems() []*Problem { return slices.Clone(e.problems) }
+
+// Running returns the agent that would make the next call: a subagent while there is one.
+func (e *Engine) Running() string {
+	if e.running != nil {
+		return e.running.agent.Name
+	}
+	return e.Mode()
+}
+
+// Decide returns what an agent's rules say about a resource, spelled as they
+// match it. Allowances, approvals and hooks play no part.
+func (e *Engine) Decide(agent, action, resource string) (Decision, error) {
+	a, err := e.lookupAgent(agent)
+	if err != nil {
+		return Decision{}, err
+	}
+	return a.ranking(permission.Canonical(action)).Decide(resource), nil
+}

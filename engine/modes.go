@@ -1,0 +1,122 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/skillsim/skillsim/internal/source"
+)
+
+// modeGroups are the disjoint sets of modes that a locked session can move
+// within. A mode in none of them is alone.
+type modeGroups [][]string
+
+func (g modeGroups) of(mode string) []string {
+	for _, group := range g {
+		if slices.Contains(group, mode) {
+			return group
+		}
+	}
+	return []string{mode}
+}
+
+// permit is the lock: whether the user may go from one mode to another.
+func (g modeGroups) permit(from, to string, hasMessages bool) bool {
+	return !hasMessages || slices.Contains(g.of(from), to)
+}
+
+func (g modeGroups) refusal(from string) string {
+	if group := g.of(from); len(group) > 1 {
+		return "In this session, you can only switch between " + strings.Join(group, ", ")
+	}
+	return "Cannot switch mode mid-session after entering " + from + " mode"
+}
+
+// with adds a group, joining it to those that share a mode with it.
+func (g modeGroups) with(modes []string) modeGroups {
+	var joined []string
+	for _, mode := range modes {
+		for _, member := range g.of(mode) {
+			if !slices.Contains(joined, member) {
+				joined = append(joined, member)
+			}
+		}
+	}
+	if len(joined) < 2 {
+		return g
+	}
+	apart := slices.DeleteFunc(slices.Clone(g), func(group []string) bool { return slices.Contains(joined, group[0]) })
+	return append(apart, joined)
+}
+
+func (e *Engine) resolveGroups() modeGroups {
+	builtin := slices.DeleteFunc([]string{buildMode, planMode}, func(name string) bool {
+		_, err := e.lookupMode(name)
+		return err != nil
+	})
+	groups := modeGroups{}.with(builtin)
+	for _, declared := range e.config.ModeGroups {
+		var modes []string
+		for _, name := range declared {
+			if _, err := e.lookupMode(name.Text); err != nil {
+				e.problems = append(e.problems, source.Errorf(name.Pos, "left out of its mode group: %v", err))
+				continue
+			}
+			modes = append(modes, name.Text)
+		}
+		groups = groups.with(modes)
+	}
+	return groups
+}
+
+// Mode returns the name of the current session's agent.
+func (e *Engine) Mode() string { return e.current.agent.Name }
+
+// Select picks a mode as the user does. If the lock refuses, the mode stays and a [Toast] says why.
+func (e *Engine) Select(mode string) error {
+	a, err := e.lookupMode(mode)
+	if err == nil {
+		e.selectFirst([]*agent{a})
+	}
+	return err
+}
+
+// Tab moves to the next mode that the user may reach, or the previous one.
+// With none, a [Toast] says why.
+func (e *Engine) Tab(back bool) {
+	order := e.tabOrder()
+	if back {
+		slices.Reverse(order)
+	}
+	if i := slices.Index(order, e.current.agent); i >= 0 {
+		order = slices.Concat(order[i+1:], order[:i])
+	}
+	e.selectFirst(order)
+}
+
+func (e *Engine) selectFirst(choices []*agent) {
+	s := e.current
+	for _, a := range choices {
+		if !e.profile.stickyModes || e.groups.permit(s.agent.Name, a.Name, s.history.hasMessages()) {
+			e.setMode(s, a)
+			return
+		}
+	}
+	e.emit(s, Toast{e.groups.refusal(s.agent.Name)})
+}
+
+// Switch changes the mode as the system does: the lock does not apply.
+func (e *Engine) Switch(mode string) error {
+	a, err := e.lookupMode(mode)
+	if err == nil {
+		e.setMode(e.current, a)
+	}
+	return err
+}
+
+func (e *Engine) setMode(s *session, a *agent) {
+	if s.agent != a {
+		s.agent = a
+		e.emit(s, ModeChanged{a.Name})
+	}
+}

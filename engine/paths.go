@@ -1,0 +1,90 @@
+package engine
+
+import (
+	"cmp"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/skillsim/skillsim/internal/layout"
+)
+
+// pathResource says how read and edit rules see a path.
+type pathResource string
+
+const (
+	fromGitRoot    pathResource = "git-root"
+	fromWorkingDir pathResource = "working-directory"
+)
+
+// skillFiles says what a skill outside the project opens up.
+type skillFiles string
+
+const (
+	openSkillReads     skillFiles = "read"
+	openSkillDirectory skillFiles = "directory"
+)
+
+// abs resolves a tool's path argument as text. Links are never resolved for a check.
+func (e *Engine) abs(name string) string {
+	if e.profile.expandsTilde && strings.HasPrefix(name, "~") {
+		name = e.place.ExpandHome(name)
+	}
+	return layout.Abs(e.place.Dir, name)
+}
+
+func (e *Engine) external(name string) bool { return !layout.Within(e.place.Project(), name) }
+
+// resource returns the string that read and edit rules match for a path.
+func (e *Engine) resource(name string) string {
+	base := e.place.Project()
+	switch {
+	case e.profile.pathResource == fromGitRoot:
+		base = cmp.Or(e.place.Repo, "/")
+	case e.external(name):
+		return name
+	case e.profile.pathResource == fromWorkingDir:
+		base = e.place.Dir
+	}
+	rel, _ := filepath.Rel(base, name) // both are absolute
+	return rel
+}
+
+// checkExternal returns the check for those directories that lie outside the project, if any do.
+func (e *Engine) checkExternal(dirs ...string) []check {
+	chk := check{action: actionExternal}
+	seen := map[string]bool{}
+	for _, dir := range dirs {
+		if !e.external(dir) || seen[dir] {
+			continue
+		}
+		seen[dir] = true
+		saved := dir
+		if e.profile.savesRepository {
+			saved = cmp.Or(e.place.RepoOf(dir), dir)
+		}
+		chk.resources, chk.save = append(chk.resources, path.Join(dir, "*")), append(chk.save, path.Join(saved, "*"))
+	}
+	if len(chk.resources) == 0 {
+		return nil
+	}
+	return []check{chk}
+}
+
+// directoryOf returns the directory that a check of name is about: itself if it is one.
+func (e *Engine) directoryOf(name string) string {
+	if !e.external(name) || e.place.IsDir(name) {
+		return name
+	}
+	return path.Dir(name)
+}
+
+// checkFile returns the checks of a read or an edit.
+func (e *Engine) checkFile(a *agent, action, name string) []check {
+	checks := e.checkExternal(e.directoryOf(name))
+	if len(checks) > 0 && action == "read" && e.profile.skillFiles == openSkillReads {
+		skill, owned := e.catalog.Owner(name)
+		checks[0].allowance = owned && a.ranking("skill").Decide(skill.ID).Effect == Allow
+	}
+	return append(checks, e.checkOne(action, e.resource(name)))
+}

@@ -1,0 +1,140 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/skillsim/skillsim/internal/layout"
+	"github.com/skillsim/skillsim/internal/skills"
+	"github.com/skillsim/skillsim/internal/source"
+	"github.com/skillsim/skillsim/internal/vfs"
+)
+
+const basePrompt = "You are a coding agent. Use the tools to do what the user asks."
+
+// A prefix is what every request of an agent starts with, and a provider caches.
+type prefix struct {
+	system string
+	skills []string
+	tools  []ToolSpec
+}
+
+// A standing is how deep in a chain of subagents a session is, as far as that changes its prefix.
+type standing int
+
+const (
+	topLevel standing = iota
+	delegated
+	deepest
+)
+
+func (s *session) standing() standing {
+	switch s.depth {
+	case 0:
+		return topLevel
+	case MaxDepth:
+		return deepest
+	}
+	return delegated
+}
+
+func (e *Engine) prefix(a *agent, at standing) *prefix {
+	if p := a.prefixes[at]; p != nil {
+		return p
+	}
+	p := &prefix{}
+	for _, t := range tools() {
+		if e.offers(a, at, t) {
+			p.tools = append(p.tools, t.ToolSpec)
+		}
+	}
+	var listed []Skill
+	if p.offers("skill") && (at == topLevel || e.profile.childrenSkills) {
+		listed = e.listedSkills(a)
+	}
+	for _, skill := range listed {
+		p.skills = append(p.skills, skill.ID)
+	}
+	p.system = e.systemPrompt(a) + skills.Listing(listed)
+	if a.prefixes == nil {
+		a.prefixes = map[standing]*prefix{}
+	}
+	a.prefixes[at] = p
+	return p
+}
+
+func (p *prefix) offers(tool string) bool {
+	return slices.ContainsFunc(p.tools, func(t ToolSpec) bool { return t.Name == tool })
+}
+
+func (e *Engine) offers(a *agent, at standing, t tool) bool {
+	ranking := a.ranking(t.action)
+	switch t.Name {
+	case "plan_enter", "plan_exit":
+		if e.profile.planTools == planToolsNone || at != topLevel {
+			return false
+		}
+	case "subagent":
+		// A subagent delegates further only under a rule that names the action.
+		named := slices.ContainsFunc(ranking.Rules, func(r Rule) bool { return r.Action != "*" && r.Effect != Deny })
+		if at == deepest || at == delegated && !named {
+			return false
+		}
+	}
+	if e.profile.hidesByLastRule {
+		return !ranking.LeadsWithBlanketDeny()
+	}
+	return !ranking.DeniesAll()
+}
+
+func (e *Engine) listedSkills(a *agent) []Skill {
+	var listed []Skill
+	ranking := a.ranking("skill")
+	for _, skill := range e.catalog.Skills {
+		if skill.Unlisted == "" && ranking.Decide(skill.ID).Effect != Deny {
+			listed = append(listed, skill)
+		}
+	}
+	return listed
+}
+
+func (e *Engine) systemPrompt(a *agent) string {
+	var b strings.Builder
+	if a.prompt != "" {
+		b.WriteString(a.prompt)
+	} else {
+		b.WriteString(basePrompt)
+	}
+	b.WriteString("\n\n<env>\nWorking directory: " + e.place.Dir + "\n</env>\n\n")
+	for _, file := range e.instructionFiles() {
+		// Instructions are optional, wherever they are named.
+		if data, err := e.place.FS.ReadFile(file); err == nil {
+			b.WriteString("Instructions from: " + file + "\n" + source.Text(data) + "\n")
+		}
+	}
+	return b.String()
+}
+
+func (e *Engine) instructionFiles() []string {
+	files := []string{e.place.GlobalDir() + "/AGENTS.md"}
+	for _, dir := range e.place.ProjectDirs(e.profile.config.Search) {
+		files = append(files, dir+"/AGENTS.md")
+	}
+	for _, pattern := range e.config.Instructions {
+		pattern = layout.Abs(e.place.Dir, e.place.ExpandHome(pattern))
+		if !strings.ContainsAny(pattern, "*?[{") {
+			files = append(files, pattern)
+			continue
+		}
+		base, glob := doublestar.SplitPattern(pattern)
+		_ = vfs.Walk(e.place.FS, base, false, func(entry vfs.Entry) error { // a missing directory matches nothing
+			if doublestar.MatchUnvalidated(glob, entry.Rel) {
+				files = append(files, entry.Path)
+			}
+			return nil
+		})
+	}
+	return unique(files)
+}

@@ -1,0 +1,135 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// maxRetries is how often a request is repeated after a transient refusal.
+// Waiting in between is the provider's business.
+const maxRetries = 5
+
+// Prompt sends a user message and runs the turn: until the model answers without
+// calling a tool, or the user rejects a call. The session can go on after an error.
+func (e *Engine) Prompt(ctx context.Context, text string) error {
+	if err := e.checkIdle(); err != nil {
+		return err
+	}
+	s := e.current
+	if e.prunes() {
+		if cleared := s.history.prune(); len(cleared) > 0 {
+			e.emit(s, Pruned{Cleared: cleared, Kept: s.history.wholeResults()})
+		}
+	}
+	_, err := e.runTurn(ctx, s, text)
+	if errors.Is(err, errInterrupted) {
+		return nil
+	}
+	return err
+}
+
+func (e *Engine) checkIdle() error {
+	switch {
+	case e.opts.Provider == nil:
+		return errors.New("engine: no provider")
+	case e.running != nil:
+		return errors.New("engine: a turn is already running")
+	}
+	return nil
+}
+
+// errInterrupted ends a turn in which the user rejected a call.
+var errInterrupted = errors.New("the user rejected a call")
+
+// runTurn returns the model's final answer.
+func (e *Engine) runTurn(ctx context.Context, s *session, text string) (string, error) {
+	outer := e.running
+	e.running = s
+	defer func() { e.running = outer }()
+
+	s.say(text)
+	continued := false
+	for {
+		response, err := e.nextResponse(ctx, s)
+		if err != nil {
+			return "", err
+		}
+		s.history.addResponse(response)
+		if len(response.Calls) > 0 {
+			if err := e.runCalls(ctx, s, response.Calls); err != nil {
+				return "", err
+			}
+			continued = false
+			continue
+		}
+		if e.profile.summarisesEarly || !e.windowFull(&s.history) {
+			return response.Text, nil
+		}
+		if !e.profile.summaryContinues || continued {
+			return response.Text, e.summarise(ctx, s, WindowFull)
+		}
+		continued = true // once: a second full window with no work between would never end
+	}
+}
+
+// say adds a user message. The mode's instructions travel in it, so that the
+// system prompt is the same across modes.
+func (s *session) say(text string) {
+	if s.agent.reminder != "" {
+		text += "\n\n" + s.agent.reminder
+	}
+	s.history.addUser(text)
+}
+
+// nextResponse asks the model, first making room if the window is full. It makes
+// room once more if the provider says so, but never twice for that.
+func (e *Engine) nextResponse(ctx context.Context, s *session) (Response, error) {
+	if e.windowFull(&s.history) {
+		if err := e.makeRoom(ctx, s, WindowFull); err != nil {
+			return Response{}, err
+		}
+	}
+	response, err := e.complete(ctx, e.request(s))
+	if !isOverflow(err) {
+		return response, err
+	}
+	if !e.summarisesAutomatically() {
+		return response, fmt.Errorf("%w, and compaction.auto is off", ErrOverflow)
+	}
+	if err := e.makeRoom(ctx, s, Overflow); err != nil {
+		return Response{}, err
+	}
+	if response, err = e.complete(ctx, e.request(s)); isOverflow(err) {
+		return response, fmt.Errorf("%w, even after a summary", ErrOverflow)
+	}
+	return response, err
+}
+
+// makeRoom summarises in mid-turn, and leaves the model something to answer.
+func (e *Engine) makeRoom(ctx context.Context, s *session, trigger Trigger) error {
+	if err := e.summarise(ctx, s, trigger); err != nil {
+		return err
+	}
+	if h := &s.history; h.messages[len(h.messages)-1].Role != RoleUser {
+		s.say(continueRequest)
+	}
+	return nil
+}
+
+func (e *Engine) request(s *session) Request {
+	p := e.prefix(s.agent, s.standing())
+	return Request{Session: s.id, Agent: s.agent.Name, System: p.system, Skills: p.skills, Tools: p.tools, Messages: s.history.view()}
+}
+
+func (e *Engine) complete(ctx context.Context, req Request) (Response, error) {
+	for attempt := 0; ; attempt++ {
+		if err := ctx.Err(); err != nil {
+			return Response{}, err
+		}
+		response, err := e.opts.Provider.Complete(ctx, req)
+		if refusal, ok := errors.AsType[*ProviderError](err); !ok || !refusal.transient() || attempt == maxRetries {
+			return response, err
+		}
+	}
+}
