@@ -41,7 +41,8 @@ func (f *Formatter) word(value string) string {
 	}
 }
 
-func message(text string) string { return head(strings.TrimSpace(text), maxMessage) }
+// Brief returns the start of a text, as one line for a message.
+func Brief(text string) string { return head(strings.TrimSpace(text), maxMessage) }
 
 // plain reports whether text can be shown as it is.
 func plain(text string) bool {

@@ -51,13 +51,7 @@ func Lines(events []event.Event, detail Detail) []Line {
 			}
 			requests[depth] = e
 		}
-		margin := strings.Repeat(indent, depth)
-		text := margin + string(e.Kind)
-		if body := f.Body(*e); body != "" {
-			body = strings.ReplaceAll(body, "\n", "\n"+margin+strings.Repeat(" ", kindWidth))
-			text += strings.Repeat(" ", max(1, kindWidth-len(e.Kind))) + body
-		}
-		lines = append(lines, Line{Event: e, Text: text})
+		lines = append(lines, Line{Event: e, Text: f.Line(*e)})
 	}
 	return lines
 }
@@ -96,6 +90,19 @@ func (f *Formatter) Note(e event.Event) {
 		f.calls = map[int]call{}
 	}
 	f.calls[e.Call] = call{e.Tool, e.Args}
+}
+
+// Line returns an event's line, indented by the depth of its session.
+func (f *Formatter) Line(e event.Event) string {
+	margin := strings.Repeat(indent, e.Session.Depth())
+	body := f.Body(e)
+	if body == "" {
+		return margin + string(e.Kind)
+	}
+	if f.Detail == Raw {
+		body = strings.ReplaceAll(body, "\n", "\n"+margin+strings.Repeat(" ", kindWidth))
+	}
+	return margin + string(e.Kind) + strings.Repeat(" ", max(1, kindWidth-len(e.Kind))) + body
 }
 
 // Body returns what an event's line says after its kind.
@@ -147,9 +154,9 @@ func (f *Formatter) payload(e event.Event, ok bool) string {
 	case f.Detail == Portable:
 		return ""
 	case e.Text == "":
-		return message(e.Raw)
+		return Brief(e.Raw)
 	default:
-		return message(e.Text)
+		return Brief(e.Text)
 	}
 }
 

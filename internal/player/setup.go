@@ -1,0 +1,142 @@
+package player
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/skillsim/skillsim/engine"
+	"github.com/skillsim/skillsim/internal/fakeprovider"
+	"github.com/skillsim/skillsim/internal/scenario"
+	"github.com/skillsim/skillsim/internal/source"
+	"github.com/skillsim/skillsim/internal/target"
+	"github.com/skillsim/skillsim/internal/world"
+)
+
+// The model's window unless a limit line changes it.
+const (
+	defaultContext = 200_000
+	defaultOutput  = 8_000
+)
+
+// setUp builds the world and plays the lines that come before the agent starts.
+func (p *player) setUp() (target.Setup, error) {
+	setup := target.Setup{
+		World: p.world,
+		Dir:   world.Project,
+		Env:   map[string]string{},
+		Limit: engine.Limit{Context: defaultContext, Output: defaultOutput},
+		Model: fakeprovider.NewModel(p),
+		User:  p,
+		Emit:  p.emit,
+	}
+	lines := p.steps
+	if i := slices.IndexFunc(lines, func(s step) bool { return s.Role.StartsAgent() }); i >= 0 {
+		lines = lines[:i]
+	}
+	if err := p.lay(lines); err != nil {
+		return setup, err
+	}
+	for range lines {
+		if err := p.configure(&setup, p.take().Op); err != nil {
+			return setup, err
+		}
+	}
+	return setup, nil
+}
+
+// lay puts down the repository, the fixtures and the archive's files, each over the one before.
+func (p *player) lay(lines []step) error {
+	if !slices.ContainsFunc(lines, func(s step) bool { return s.Op == scenario.NoGit{} }) {
+		if err := p.world.InitGit(world.Project); err != nil {
+			return err
+		}
+	}
+	for _, p.step = range lines {
+		if use, ok := p.step.Op.(scenario.Use); ok {
+			if err := p.use(use); err != nil {
+				return err
+			}
+		}
+	}
+	for _, file := range p.scenario.Files {
+		if err := p.world.WriteFile(file.Name, []byte(file.Data)); err != nil {
+			return source.Errorf(p.scenario.Pos(file.Line), "%s", p.spell(err.Error()))
+		}
+	}
+	return nil
+}
+
+func (p *player) use(use scenario.Use) error {
+	if p.opts.Fixtures == "" {
+		return errors.New("the scenario is in no suite, so it has no fixtures; name their directory with --fixtures")
+	}
+	return p.world.Use(p.opts.Fixtures, use.Fixture, use.Dest)
+}
+
+func (p *player) configure(setup *target.Setup, op scenario.Op) (err error) {
+	switch op := op.(type) {
+	case scenario.Set:
+		setup.Settings = append(setup.Settings, target.Setting{Behaviour: op.Behaviour, Value: op.Value})
+	case scenario.Git:
+		if op.Worktree {
+			return p.world.AddWorktree(op.Dir, world.Project)
+		}
+		return p.world.InitGit(op.Dir)
+	case scenario.Cd:
+		if setup.Dir, err = world.Path(op.Dir); err != nil {
+			return err
+		}
+		return p.world.FS.MkdirAll(setup.Dir)
+	case scenario.Env:
+		maps.Copy(setup.Env, op.Vars)
+	case scenario.Limit:
+		setup.Limit = engine.Limit{Context: cmp.Or(op.Context, setup.Limit.Context), Output: cmp.Or(op.Output, setup.Limit.Output)}
+	case scenario.Stub, scenario.Hook:
+		p.early = append(p.early, p.step)
+	default:
+		return p.apply(op)
+	}
+	return nil
+}
+
+// apply plays a passive line.
+func (p *player) apply(op scenario.Op) error {
+	switch op := op.(type) {
+	case scenario.Symlink:
+		return p.world.Symlink(op.Link, op.Target)
+	case scenario.Put:
+		return p.world.WriteFile(op.Path, bytes.Repeat([]byte(op.Data), op.Repeat))
+	case scenario.Fill:
+		return p.world.WriteFile(op.Path, filler(op.Bytes))
+	case scenario.Remove:
+		return p.world.Remove(op.Path)
+	case scenario.Stub:
+		return p.agent.AddStub(op.Stub)
+	case scenario.Hook:
+		return p.agent.AddHook(target.Hook{Action: op.Action, Pattern: op.Pattern, Effect: op.Effect})
+	case scenario.Answer:
+		p.reply = op.Reply
+	case scenario.Summary:
+		p.summary = op.Text
+	case scenario.Usage:
+		p.usage = op
+	}
+	return nil
+}
+
+// filler returns size bytes of numbered lines, 80 to a line, ending in a newline.
+func filler(size int) []byte {
+	const padding = "................................................................."
+	text := make([]byte, 0, size+2*len(padding))
+	for n := 1; len(text) < size; n++ {
+		text = fmt.Appendf(text, "filler %06d %s\n", n, padding)
+	}
+	if size > 0 {
+		text[size-1] = '\n'
+	}
+	return text[:size]
+}

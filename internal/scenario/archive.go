@@ -1,0 +1,111 @@
+package scenario
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/skillsim/skillsim/engine"
+	"github.com/skillsim/skillsim/internal/source"
+	"github.com/skillsim/skillsim/internal/world"
+)
+
+// ReadFile reads a scenario or golden, refusing what is no regular file or is
+// past [MaxArchiveBytes]. Its error is a [*source.Error].
+func ReadFile(name string) ([]byte, error) {
+	pos := source.Pos{File: name}
+	info, err := os.Stat(name)
+	switch {
+	case err != nil:
+		return nil, unreadable(pos, err)
+	case !info.Mode().IsRegular():
+		return nil, source.Errorf(pos, "not a regular file")
+	case info.Size() > MaxArchiveBytes:
+		return nil, source.Errorf(pos, "larger than the limit of %d MB", MaxArchiveBytes>>20).WithHint("make large files with fill or put, or keep them in a fixture")
+	}
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return nil, unreadable(pos, err)
+	}
+	return data, nil
+}
+
+func unreadable(pos source.Pos, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return source.Errorf(pos, "%v", err)
+}
+
+// GoldenSection names the section in which an archive keeps a profile's golden.
+func GoldenSection(profile string) string { return "golden/" + profile + ".golden" }
+
+// split separates an archive's script from its sections.
+func split(text string) (script string, files []File) {
+	// This is the parser that go-internal's txtar derives from; that one panics on the line "-- --".
+	archive := txtar.Parse([]byte(text))
+	script = string(archive.Comment)
+	line := strings.Count(script, "\n") + 1
+	for _, section := range archive.Files {
+		file := File{Name: section.Name, Line: line, Data: string(section.Data)}
+		files = append(files, file)
+		line += 1 + strings.Count(file.Data, "\n")
+	}
+	return script, files
+}
+
+// addFiles sorts the sections into the world's files and the goldens.
+func (p *parser) addFiles(files []File) {
+	if len(files) > MaxFiles {
+		p.errorf(files[MaxFiles].Line, "more than the limit of %d files", MaxFiles).WithHint("keep large trees in a fixture")
+		return
+	}
+	profiles := engine.ProfileNames()
+	for _, file := range files {
+		where, err := world.Path(file.Name)
+		if err != nil {
+			p.errorf(file.Line, "%q is outside the world", file.Name).WithHint("name it relative to the project, or to the home with ~/")
+			continue
+		}
+		if first, ok := p.files[where]; ok {
+			p.errorf(file.Line, "%q is already in the archive, at line %d", file.Name, first.Line).WithHint("remove or rename one of the two")
+			continue
+		}
+		p.files[where] = file
+		if i := slices.IndexFunc(profiles, func(profile string) bool { return GoldenSection(profile) == file.Name }); i >= 0 {
+			p.scenario.Goldens[profiles[i]] = file.Data
+		} else {
+			p.scenario.Files = append(p.scenario.Files, file)
+		}
+	}
+}
+
+// WithGolden returns an archive with a profile's golden set to transcript, or
+// false if the archive is not in UTF-8. Every byte outside that section stays as
+// it is, and the section takes the archive's line endings.
+func WithGolden(archive []byte, profile, transcript string) ([]byte, bool) {
+	if bytes.IndexByte(archive, 0) >= 0 {
+		return nil, false
+	}
+	lines := slices.Collect(bytes.Lines(archive))
+	newline := "\n"
+	if len(lines) > 0 && bytes.HasSuffix(lines[0], []byte("\r\n")) {
+		newline = "\r\n"
+	}
+	section := "-- " + GoldenSection(profile) + " --\n" + transcript
+	start, end := len(lines), len(lines)
+	_, files := split(source.Text(archive))
+	if i := slices.IndexFunc(files, func(f File) bool { return f.Name == GoldenSection(profile) }); i >= 0 {
+		start = files[i].Line - 1
+		end = start + 1 + strings.Count(files[i].Data, "\n")
+	} else if len(archive) > 0 && !bytes.HasSuffix(archive, []byte("\n")) {
+		section = "\n" + section
+	}
+	section = strings.ReplaceAll(section, "\n", newline)
+	return bytes.Join(slices.Replace(lines, start, end, []byte(section)), nil), true
+}

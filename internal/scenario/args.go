@@ -1,0 +1,179 @@
+package scenario
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/skillsim/skillsim/internal/event"
+	"github.com/skillsim/skillsim/internal/permission"
+	"github.com/skillsim/skillsim/internal/suggest"
+	"github.com/skillsim/skillsim/internal/world"
+)
+
+// args hands a command its arguments one by one. It keeps the first error, so
+// that a command's parse function reads like its usage line.
+type args struct {
+	parser      *parser
+	command     *command
+	words       []string
+	conditional bool
+	err         error
+}
+
+func (a *args) fail(err error) {
+	if a.err == nil {
+		a.err = err
+	}
+}
+
+func (a *args) misuse(format string, args ...any) {
+	a.fail(fault(format, args...).WithHint("usage: " + a.command.synopsis()))
+}
+
+func (a *args) finish() error {
+	if a.more() {
+		hint := "usage: " + a.command.synopsis()
+		if strings.ContainsAny(a.command.usage, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") {
+			hint += " (text with spaces goes in single quotes)"
+		}
+		a.fail(fault("unexpected argument %q", a.words[0]).WithHint(hint))
+	}
+	return a.err
+}
+
+func (a *args) more() bool { return len(a.words) > 0 }
+
+func (a *args) word() string {
+	if !a.more() {
+		a.misuse("an argument is missing")
+		return ""
+	}
+	word := a.words[0]
+	a.words = a.words[1:]
+	return word
+}
+
+func (a *args) optional(otherwise string) string {
+	if !a.more() {
+		return otherwise
+	}
+	return a.word()
+}
+
+// flag takes the next argument if it is the given word.
+func (a *args) flag(word string) bool {
+	if !a.more() || a.words[0] != word {
+		return false
+	}
+	a.words = a.words[1:]
+	return true
+}
+
+// path takes the name of a place in the world.
+func (a *args) path() string {
+	name := a.word()
+	_, err := world.Path(name)
+	a.fail(err)
+	return name
+}
+
+// text takes a word, or "-from NAME" for a section without its final newline.
+func (a *args) text() string {
+	if len(a.words) > 1 && a.flag("-from") {
+		return strings.TrimSuffix(a.section(a.word()), "\n")
+	}
+	return a.word()
+}
+
+func (a *args) section(name string) string {
+	where, err := world.Path(name)
+	a.fail(err)
+	file, ok := a.parser.files[where]
+	if !ok {
+		var names []string
+		for _, file := range a.parser.scenario.Files {
+			names = append(names, file.Name)
+		}
+		hint := "add a section: -- " + name + " --"
+		if _, near := suggest.Closest(name, names); near {
+			hint = suggest.Hint(name, names)
+		}
+		a.fail(fault("the archive has no file %q", name).WithHint(hint))
+	}
+	a.fail(a.parser.spend(len(file.Data), 1))
+	return file.Data
+}
+
+func (a *args) oneOf(what string, choices ...string) string {
+	word := a.word()
+	a.checkAmong(what, word, choices)
+	return word
+}
+
+func (a *args) checkAmong(what, word string, choices []string) {
+	if !slices.Contains(choices, word) {
+		a.fail(fault("unknown %s %q", what, word).WithHint(suggest.Hint(word, choices)))
+	}
+}
+
+func (a *args) effect() permission.Effect {
+	return permission.Effect(a.oneOf("effect", "allow", "ask", "deny"))
+}
+
+func (a *args) number(what, word string, least, most int) int {
+	n, err := strconv.Atoi(word)
+	if err != nil || n < least || n > most {
+		a.misuse("%s must be a whole number from %d to %d, not %q", what, least, most, word)
+		return least
+	}
+	return n
+}
+
+func (a *args) regexp() *regexp.Regexp {
+	pattern := a.word()
+	if _, err := regexp.Compile(pattern); err != nil {
+		a.fail(fault("%v", err).WithHint(`put \ before a character that is meant literally`))
+		return nil
+	}
+	return regexp.MustCompile("(?m)" + pattern)
+}
+
+func (a *args) optionalRegexp() *regexp.Regexp {
+	if !a.more() {
+		return nil
+	}
+	return a.regexp()
+}
+
+// pairs takes all remaining arguments as key=value or key@=SECTION.
+func (a *args) pairs() event.Args {
+	var pairs event.Args
+	for a.more() {
+		word := a.word()
+		key, value, ok := strings.Cut(word, "=")
+		if !ok || key == "" {
+			a.fail(fault("%q is not key=value", word).WithHint("a value with spaces goes in single quotes, as in key='a b'"))
+			continue
+		}
+		if key, ok = strings.CutSuffix(key, "@"); ok {
+			value = a.section(value)
+		}
+		if slices.ContainsFunc(pairs, func(arg event.Arg) bool { return arg.Key == key }) {
+			a.misuse("%s is given twice", key)
+		}
+		pairs = append(pairs, event.Arg{Key: key, Value: value})
+	}
+	return pairs
+}
+
+// options is pairs for a fixed set of keys.
+func (a *args) options(keys ...string) map[string]string {
+	options := map[string]string{}
+	for _, pair := range a.pairs() {
+		a.checkAmong("argument", pair.Key, keys)
+		options[pair.Key] = pair.Value
+	}
+	return options
+}

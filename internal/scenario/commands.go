@@ -1,0 +1,66 @@
+package scenario
+
+import (
+	"slices"
+	"strings"
+)
+
+// A command is one word of the script language. The parser, the suggestions,
+// the help topic and the manual all come from these values.
+type command struct {
+	name    string
+	usage   string // the arguments
+	role    Role
+	summary string
+	detail  string
+	parse   func(*args) Op
+}
+
+func (c *command) synopsis() string { return strings.TrimSpace(c.name + " " + c.usage) }
+
+// A group is a section of the reference.
+type group struct {
+	title, intro string
+	commands     []command
+}
+
+func groups() []group {
+	return []group{
+		{
+			"Set up",
+			"These stand before the first driving line or assertion, which starts the agent. The world is built in this order: " +
+				"the project's repository, every `use`, the archive's files, then the other lines as they stand.",
+			setUpCommands(),
+		},
+		{
+			"Anywhere",
+			"Before the agent starts these are part of its world; later they take effect between two steps. They never end a turn.",
+			slices.Concat(fileCommands(), passiveCommands()),
+		},
+		{
+			"Drive: the user",
+			"A turn that is still open is first closed with an empty answer, as it is at the end of the script.",
+			userCommands(),
+		},
+		{
+			"Drive: the model",
+			"Each line answers one request, and runs until the model is asked again or the turn ends.",
+			modelCommands(),
+		},
+		{
+			"Assert",
+			"A failed assertion is reported and the script goes on. One with nothing to look at, such as `listed` before any request, " +
+				"fails whether negated or not. A REGEXP is in Go's syntax, with `^` and `$` matching at each line. " +
+				"Patterns may spell the home as `~` or `/home/user`.",
+			assertions(),
+		},
+	}
+}
+
+func commands() []command {
+	var all []command
+	for _, g := range groups() {
+		all = append(all, g.commands...)
+	}
+	return all
+}

@@ -1,0 +1,86 @@
+package scenario
+
+import "github.com/skillsim/skillsim/internal/event"
+
+func assertions() []command {
+	return []command{{
+		name: "asked", usage: "ACTION [PATTERN]", role: Assertion,
+		summary: "The latest driving line raised a prompt for ACTION, on a resource that matches PATTERN.",
+		detail:  "Both are permission patterns, so `! asked *` says that nothing was asked.",
+		parse:   parseAsked,
+	}, {
+		name: "result", usage: "STATUS [REGEXP]", role: Assertion,
+		summary: "A call ended during the latest driving line with STATUS, and a text that matches.",
+		detail:  "STATUS is `ok`, `denied` (by a rule), `rejected` (by the user), `unavailable` (the tool was not offered) or `error`.",
+		parse: func(a *args) Op {
+			status := a.oneOf("status", "ok", "denied", "rejected", "unavailable", "error")
+			return Result{Status: event.Status(status), Text: a.optionalRegexp()}
+		},
+	}, {
+		name: "toast", usage: "[TEXT]", role: Assertion,
+		summary: "The latest driving line showed a toast, with exactly this text.",
+		parse:   func(a *args) Op { return Toast{Text: a.optional("")} },
+	}, {
+		name: "emitted", usage: "KIND [REGEXP]", role: Assertion,
+		summary: "The latest driving line caused an event of this kind, whose transcript line matches after the kind.",
+		detail:  "For example, `emitted prune 'kept: skill release'` or `emitted error overflow`.",
+		parse: func(a *args) Op {
+			kind := a.oneOf("event", "user", "say", "toast", "request", "call", "ask", "result",
+				"mode", "session", "prune", "compact", "prefix", "error", "warning")
+			return Emitted{Kind: event.Kind(kind), Text: a.optionalRegexp()}
+		},
+	}, {
+		name: "listed", usage: "SKILL", role: Assertion,
+		summary: "The latest request to the model lists the skill.",
+		parse:   func(a *args) Op { return Listed{Skill: a.word()} },
+	}, {
+		name: "offered", usage: "TOOL", role: Assertion,
+		summary: "The latest request offers the tool, which must be one of the vocabulary.",
+		parse:   parseOffered,
+	}, {
+		name: "sent", usage: "REGEXP", role: Assertion,
+		summary: "The latest request matches, in its system prompt, a tool's description, a message or a call's arguments.",
+		parse:   func(a *args) Op { return Sent{Text: a.regexp()} },
+	}, {
+		name: "decides", usage: "ACTION RESOURCE EFFECT [agent=NAME]", role: Assertion,
+		summary: "The rules of the running agent, or of NAME, give EFFECT. Nothing is run.",
+		detail:  "Any action will do, such as `webfetch` or the name of an MCP tool.",
+		parse: func(a *args) Op {
+			return Decides{Action: a.word(), Resource: a.word(), Effect: a.effect(), Agent: a.options("agent")["agent"]}
+		},
+	}, {
+		name: "mode", usage: "NAME", role: Assertion,
+		summary: "NAME is the current mode.",
+		parse:   func(a *args) Op { return Mode{Name: a.word()} },
+	}, {
+		name: "file", usage: "PATH [REGEXP]", role: Assertion,
+		summary: "The file exists in the world, and its content matches.",
+		parse:   func(a *args) Op { return FileHas{Path: a.path(), Text: a.optionalRegexp()} },
+	}, {
+		name: "stable", usage: "[history]", role: Assertion,
+		summary: "The system prompt and tool list have not changed in this session.",
+		detail:  "With `history`, each request also extends the one before.",
+		parse:   func(a *args) Op { return Stable{History: a.flag("history")} },
+	}}
+}
+
+// parseAsked refuses an action that can never be asked, since its negation would always hold.
+func parseAsked(a *args) Op {
+	action := a.word()
+	if action == "write" {
+		a.fail(fault("the write tool asks for the action edit").WithHint("write: asked edit"))
+	}
+	a.fail(misspelt("action", action, append(toolNames(), "external_directory", "doom_loop")))
+	return Asked{Action: action, Pattern: a.optional("*")}
+}
+
+func parseOffered(a *args) Op {
+	name := a.word()
+	if !unmodelled(name) {
+		a.fail(misspelt("tool", name, toolNames()))
+	}
+	if !Modelled(name) {
+		a.fail(notModelled(name))
+	}
+	return Offered{Tool: name}
+}

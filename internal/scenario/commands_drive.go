@@ -1,0 +1,82 @@
+package scenario
+
+import (
+	"net/http"
+
+	"github.com/skillsim/skillsim/engine"
+)
+
+func userCommands() []command {
+	return []command{{
+		name: "user", usage: "TEXT", role: UserMove,
+		summary: "Send a message.",
+		parse:   func(a *args) Op { return User{Text: a.text()} },
+	}, {
+		name: "agent", usage: "NAME", role: UserMove,
+		summary: "Pick a mode.",
+		parse:   func(a *args) Op { return Agent{Name: a.word()} },
+	}, {
+		name: "tab", usage: "[-back]", role: UserMove,
+		summary: "Move to the next mode, or the one before.",
+		parse:   func(a *args) Op { return Tab{Back: a.flag("-back")} },
+	}, {
+		name: "switch", usage: "NAME", role: UserMove,
+		summary: "Change the mode as the system does, which no lock refuses.",
+		parse:   func(a *args) Op { return Switch{Name: a.word()} },
+	}, {
+		name: "new", role: UserMove,
+		summary: "Start a session.",
+		parse:   func(*args) Op { return New{} },
+	}, {
+		name: "resume", usage: "N", role: UserMove,
+		summary: "Reopen a session. Top-level sessions count from 1.",
+		parse:   func(a *args) Op { return Resume{Session: a.number("N", a.word(), 1, MaxSteps)} },
+	}, {
+		name: "compact", usage: "[SUMMARY]", role: UserMove,
+		summary: "Replace the history with a summary: SUMMARY, or else that of the latest `summary` line.",
+		parse: func(a *args) Op {
+			if !a.more() {
+				return Compact{}
+			}
+			return Compact{Summary: a.text()}
+		},
+	}}
+}
+
+func modelCommands() []command {
+	return []command{{
+		name: "call", usage: "TOOL [key=value…]", role: ModelMove,
+		summary: "Call a tool.",
+		detail: "`call TOOL -raw TEXT` sends TEXT as the arguments, well formed or not. " +
+			"After `call subagent`, the lines up to the next `say` are the child's. If the child never starts, " +
+			"they stay its lines when the turn has a `say` to spare for it, and otherwise go on as the parent's.",
+		parse: func(a *args) Op { return a.call(false) },
+	}, {
+		name: "also", usage: "TOOL [key=value…]", role: ModelMove,
+		summary: "One more call in the same response as the `call` above.",
+		detail:  "The assertions that follow look at the events of all its calls.",
+		parse:   func(a *args) Op { return a.call(true) },
+	}, {
+		name: "say", usage: "TEXT", role: ModelMove,
+		summary: "Answer, and end the turn.",
+		detail:  "If a rejection or an error has already ended the turn, `say` does nothing and a `call` fails.",
+		parse:   func(a *args) Op { return Say{Text: a.text()} },
+	}, {
+		name: "fail", usage: "STATUS|overflow [MESSAGE]", role: ModelMove,
+		summary: "The provider refuses this request, with an HTTP status or as too large for the window.",
+		detail:  "If the agent tries again, the next line answers.",
+		parse:   parseFail,
+	}}
+}
+
+func parseFail(a *args) Op {
+	if a.flag("overflow") {
+		return Fail{Err: engine.ProviderError{
+			Status:  http.StatusBadRequest,
+			Code:    engine.CodeOverflow,
+			Message: a.optional("The request exceeds the context window."),
+		}}
+	}
+	status := a.number("STATUS", a.word(), 400, 599)
+	return Fail{Err: engine.ProviderError{Status: status, Message: a.optional(http.StatusText(status))}}
+}

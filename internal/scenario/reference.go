@@ -1,0 +1,68 @@
+package scenario
+
+import (
+	"fmt"
+	"strings"
+)
+
+const syntax = `A scenario is one txtar file: a script, then the files of a small world. The world's home is ¤/home/user¤, with a git repository at ¤~/project¤, where the agent starts. Names that begin with ¤~/¤ are under the home; all others are under the project.
+
+    # A skill in a linked directory can read its own files without a prompt.
+    profile reference
+    symlink ~/.opencode/skill -> ~/dotfiles/skills
+
+    user 'Cut a release'
+    call skill id=release
+    call read path=$HOME/.opencode/skill/release/policy.md
+    ! asked external_directory
+    result ok 'Tag from main'
+    say 'Done.'
+
+    -- ~/dotfiles/skills/release/SKILL.md --
+    ---
+    name: release
+    description: How we release
+    ---
+    Read policy.md.
+    -- ~/dotfiles/skills/release/policy.md --
+    Tag from main only.
+
+## Syntax
+
+- One command a line, in testscript's syntax. None of testscript's own commands exist: a scenario cannot reach outside its world.
+- Only single quotes quote. Inside them, ¤''¤ is one quote.
+- Outside quotes, ¤#¤ starts a comment, and ¤$HOME¤ and the variables of ¤env¤ lines expand. Any other variable is an error; ¤$$¤ is a dollar sign.
+- ¤!¤ before an assertion negates it.
+- ¤[opencode-1]¤ before a line plays it only under that profile, and ¤[!opencode-1]¤ only under the others.
+- ¤key@=NAME¤ takes a value from a section of the archive. ¤-from NAME¤ does so for the text of ¤user¤, ¤say¤, ¤summary¤, ¤compact¤ and ¤answer reject¤, less its final newline.
+- CRLF line endings and a byte order mark change nothing, in the script or in the sections.
+`
+
+// Reference returns the manual of the script language, in Markdown that also
+// reads well on a terminal.
+func Reference() string {
+	var out strings.Builder
+	out.WriteString("# The script language\n\n" + strings.ReplaceAll(syntax, "¤", "`"))
+	for _, g := range groups() {
+		fmt.Fprintf(&out, "\n## %s\n\n%s\n\n", g.title, g.intro)
+		for _, cmd := range g.commands {
+			fmt.Fprintf(&out, "- `%s`\\\n  %s\n", cmd.synopsis(), strings.TrimSpace(cmd.summary+" "+cmd.detail))
+		}
+	}
+	out.WriteString("\n## Tools\n\nOne vocabulary serves every target. Paths are passed as written. " +
+		"A name that is neither one of these nor close to one reaches the agent as an unknown tool.\n\n")
+	for _, t := range vocabulary() {
+		words := []string{t.name}
+		for _, key := range t.required {
+			words = append(words, key+"=")
+		}
+		for _, key := range t.optional {
+			words = append(words, "["+key+"=]")
+		}
+		fmt.Fprintf(&out, "    %s\n", strings.Join(words, " "))
+	}
+	fmt.Fprintf(&out, "\n## Limits\n\nAn archive holds at most %d MB, %d files and %d steps, in lines of up to %d KB. "+
+		"What `put`, `fill`, variables and references to sections make may add up to %d MB.\n",
+		MaxArchiveBytes>>20, MaxFiles, MaxSteps, MaxLineBytes>>10, MaxMadeBytes>>20)
+	return out.String()
+}

@@ -1,0 +1,149 @@
+package scenario
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/skillsim/skillsim/internal/event"
+	"github.com/skillsim/skillsim/internal/suggest"
+)
+
+// SubagentTool is the tool whose call is followed by a child's lines.
+const SubagentTool = "subagent"
+
+// A tool is an entry of the vocabulary that serves all targets.
+type tool struct {
+	name               string
+	required, optional []string
+}
+
+func vocabulary() []tool {
+	return []tool{
+		{"skill", []string{"id"}, nil},
+		{"read", []string{"path"}, []string{"offset", "limit"}},
+		{"write", []string{"path", "content"}, nil},
+		{"edit", []string{"path", "oldString", "newString"}, []string{"replaceAll"}},
+		{"glob", []string{"pattern"}, []string{"path"}},
+		{"grep", []string{"pattern"}, []string{"path", "include"}},
+		{"shell", []string{"command"}, []string{"workdir"}},
+		{SubagentTool, []string{"agent", "prompt"}, nil},
+		{"plan_enter", nil, nil},
+		{"plan_exit", nil, nil},
+	}
+}
+
+func findTool(name string) (tool, bool) {
+	for _, t := range vocabulary() {
+		if t.name == name {
+			return t, true
+		}
+	}
+	return tool{}, false
+}
+
+// Modelled reports whether a tool is in the vocabulary.
+func Modelled(name string) bool {
+	_, ok := findTool(name)
+	return ok
+}
+
+func toolNames() []string {
+	var names []string
+	for _, t := range vocabulary() {
+		names = append(names, t.name)
+	}
+	return names
+}
+
+// unmodelled reports whether OpenCode has such a tool though the vocabulary does not.
+func unmodelled(name string) bool {
+	switch name {
+	case "webfetch", "websearch", "codesearch", "question", "todowrite", "todoread",
+		"execute", "patch", "apply_patch", "multiedit", "list", "lsp", "batch":
+		return true
+	}
+	return false
+}
+
+func notModelled(name string) error {
+	return fault("the tool %q is not modelled", name).WithHint(fmt.Sprintf("ask the rules instead, as in: decides %s '*' deny", Quote(name)))
+}
+
+// misspelt reports a name that is not among names but was evidently meant to be.
+func misspelt(what, name string, names []string) error {
+	if slices.Contains(names, name) {
+		return nil
+	}
+	meant, ok := map[string]string{"bash": "shell", "task": SubagentTool}[strings.ToLower(name)]
+	if !ok {
+		if meant, ok = suggest.Closest(name, names); !ok {
+			return nil
+		}
+	}
+	return fault("unknown %s %q", what, name).WithHint(fmt.Sprintf("did you mean %q?", meant))
+}
+
+func (a *args) call(also bool) Op {
+	call := Call{Tool: a.word(), Also: also}
+	t, modelled := findTool(call.Tool)
+	if unmodelled(call.Tool) {
+		a.fail(notModelled(call.Tool))
+	} else if !modelled {
+		a.fail(misspelt("tool", call.Tool, toolNames()))
+	}
+	if a.flag("-raw") {
+		call.JSON = a.text()
+		call.Args = event.Args{{Key: "-raw", Value: call.JSON}}
+		return call
+	}
+	call.Args = a.pairs()
+	if modelled {
+		a.checkArguments(t, call.Args)
+	}
+	members := make([]string, len(call.Args))
+	for i, arg := range call.Args {
+		members[i] = jsonString(arg.Key) + ":" + a.jsonValue(arg, modelled)
+	}
+	call.JSON = "{" + strings.Join(members, ",") + "}"
+	return call
+}
+
+func (a *args) checkArguments(t tool, given event.Args) {
+	keys := slices.Concat(t.required, t.optional)
+	for _, arg := range given {
+		if len(keys) == 0 {
+			a.fail(fault("%s takes no arguments", t.name))
+		}
+		a.checkAmong(t.name+" argument", arg.Key, keys)
+	}
+	for _, key := range t.required {
+		if !slices.ContainsFunc(given, func(arg event.Arg) bool { return arg.Key == key }) {
+			a.fail(fault("%s needs %s=", t.name, key).WithHint("to send malformed arguments on purpose, use -raw"))
+		}
+	}
+}
+
+func (a *args) jsonValue(arg event.Arg, modelled bool) string {
+	switch {
+	case modelled && (arg.Key == "offset" || arg.Key == "limit"):
+		return strconv.Itoa(a.number(arg.Key, arg.Value, 0, math.MaxInt32))
+	case modelled && arg.Key == "replaceAll":
+		a.checkAmong("replaceAll value", arg.Value, []string{"true", "false"})
+		return arg.Value
+	default:
+		return jsonString(arg.Value)
+	}
+}
+
+// jsonString leaves <, > and & unescaped, as a model would, so that sent finds them.
+func jsonString(text string) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text) // a string always encodes
+	return strings.TrimSuffix(out.String(), "\n")
+}
