@@ -33,6 +33,27 @@ type Line struct {
 	Text  string
 }
 
+// Color sets apart the lines that a reader looks for.
+func (l Line) Color() term.Color {
+	switch l.Event.Kind {
+	case event.User:
+		return term.Bold
+	case event.Request, event.Prefix:
+		return term.Faint
+	case event.Ask, event.Toast, event.Warning:
+		return term.Yellow
+	case event.Mode, event.Session, event.Prune, event.Compact:
+		return term.Cyan
+	case event.Error, event.Hang:
+		return term.Red
+	case event.Result:
+		if l.Event.Status != event.OK {
+			return term.Red
+		}
+	}
+	return ""
+}
+
 // Lines returns a line for each event that a transcript shows.
 func Lines(events []event.Event, detail Detail) []Line {
 	f := Formatter{Detail: detail}

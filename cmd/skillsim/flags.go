@@ -1,0 +1,114 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/skillsim/skillsim/engine"
+	"github.com/skillsim/skillsim/internal/player"
+	"github.com/skillsim/skillsim/internal/scenario"
+	"github.com/skillsim/skillsim/internal/suite"
+	"github.com/skillsim/skillsim/internal/target"
+	"github.com/skillsim/skillsim/internal/target/resolve"
+)
+
+// playFlags are the flags of every command that plays scenarios.
+type playFlags struct {
+	set     *pflag.FlagSet
+	play    player.Options
+	resolve resolve.Options
+}
+
+func (f *playFlags) register(cmd *cobra.Command) {
+	f.set = pflag.NewFlagSet("", pflag.ContinueOnError)
+	f.set.StringVar(&f.play.Fixtures, "fixtures", "", "the `DIR` that use lines copy from (default: the suite's fixtures/)")
+	f.set.Var((*timeLimit)(&f.play.Timeout), "timeout", "the time limit of each step (default "+
+		player.EmbeddedTimeout.String()+", or "+player.RealTimeout.String()+" on a real binary)")
+	f.set.BoolVar(&f.play.NoSkips, "no-skips", false, "fail, instead of skipping, at a line that the target cannot do")
+	cmd.Flags().AddFlagSet(f.set)
+	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"txtar"}, cobra.ShellCompDirectiveFilterFileExt)
+}
+
+// open opens the target that a flag names.
+func (f *playFlags) open(cmd *cobra.Command, spec string) (target.Target, error) {
+	return resolve.Target(cmd.Context(), spec, f.resolve)
+}
+
+// openFor is open, falling back on the scenario's first profile.
+func (f *playFlags) openFor(cmd *cobra.Command, spec string, s *scenario.Scenario) (target.Target, error) {
+	if spec != "" {
+		return f.open(cmd, spec)
+	}
+	if len(s.Profiles) == 0 {
+		return nil, suite.NoProfile(s)
+	}
+	return f.open(cmd, s.Profiles[0])
+}
+
+// options returns how to play the scenario at path.
+func (f *playFlags) options(path string) player.Options {
+	opts := f.play
+	opts.Fixtures = cmp.Or(opts.Fixtures, suite.Locate(path).Fixtures())
+	return opts
+}
+
+// given returns those of these flags that were given, as a command line has them.
+func (f *playFlags) given() []string {
+	var words []string
+	f.set.VisitAll(func(flag *pflag.Flag) {
+		switch list, repeats := flag.Value.(pflag.SliceValue); {
+		case !flag.Changed:
+		case repeats:
+			for _, value := range list.GetSlice() {
+				words = append(words, "--"+flag.Name, value)
+			}
+		case flag.NoOptDefVal == "":
+			words = append(words, "--"+flag.Name, flag.Value.String())
+		case flag.NoOptDefVal == flag.Value.String():
+			words = append(words, "--"+flag.Name)
+		}
+	})
+	return words
+}
+
+// targetFlag adds a flag that names a target.
+func targetFlag(cmd *cobra.Command, spec *string, name, usage string) {
+	cmd.Flags().StringVar(spec, name, "", usage+": a profile, PROFILE,BEHAVIOUR=VALUE, opencode@VERSION or the path of a binary")
+	// This fails only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(engine.ProfileNames(), cobra.ShellCompDirectiveDefault))
+}
+
+// A positive is a flag's count, which is 0 only if the flag was not given.
+type positive int
+
+func (p *positive) String() string { return strconv.Itoa(int(*p)) }
+func (p *positive) Type() string   { return "N" }
+
+func (p *positive) Set(text string) error {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1 {
+		return errors.New("want a whole number from 1")
+	}
+	*p = positive(n)
+	return nil
+}
+
+// A timeLimit is a flag's duration, which is 0 only if the flag was not given.
+type timeLimit time.Duration
+
+func (t *timeLimit) String() string { return time.Duration(*t).String() }
+func (t *timeLimit) Type() string   { return "duration" }
+
+func (t *timeLimit) Set(text string) error {
+	d, err := time.ParseDuration(text)
+	if err != nil || d <= 0 {
+		return errors.New("want a duration such as 30s or 2m")
+	}
+	*t = timeLimit(d)
+	return nil
+}

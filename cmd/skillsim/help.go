@@ -1,0 +1,50 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skillsim/skillsim/internal/scenario"
+	"github.com/skillsim/skillsim/internal/suggest"
+)
+
+// newHelpCommand differs from cobra's own in that an unknown topic is an error.
+func newHelpCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "help [COMMAND|TOPIC]",
+		Short:   "Help about a command or topic",
+		Example: "  skillsim help script",
+		ValidArgsFunction: func(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+			return topics(cmd), cobra.ShellCompDirectiveNoFileComp
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			topic, _, err := cmd.Root().Find(args)
+			if err != nil {
+				return fmt.Errorf("unknown help topic %q; %s", args[0], suggest.Hint(args[0], topics(cmd)))
+			}
+			topic.InitDefaultHelpFlag()
+			topic.InitDefaultVersionFlag()
+			return topic.Help()
+		},
+	}
+}
+
+func topics(cmd *cobra.Command) []string {
+	var names []string
+	for _, sub := range cmd.Root().Commands() {
+		if !sub.Hidden {
+			names = append(names, sub.Name())
+		}
+	}
+	return names
+}
+
+func newScriptTopic() *cobra.Command {
+	return &cobra.Command{
+		Use:   "script",
+		Short: "The language of scenarios",
+		Long:  strings.ReplaceAll(scenario.Reference(), "\\\n", "\n"),
+	}
+}

@@ -1,0 +1,47 @@
+// Skillsim tests and replays a coding agent's skills and permissions.
+//
+// Results go to standard output and progress to standard error. The exit status
+// is 0 when all is as expected, 1 for a mismatch, failed assertion, difference or
+// certain fault, and 2 when the job could not be done.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/skillsim/skillsim/internal/term"
+)
+
+// A command returns one of these when it has already said what is wrong.
+var (
+	errFailed      = errors.New("not as expected") // exit status 1
+	errCouldNotRun = errors.New("could not run")   // exit status 2, as for any other error
+)
+
+func main() { os.Exit(execute()) }
+
+func execute() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	// The first signal asks for a clean stop; a second is not caught.
+	context.AfterFunc(ctx, stop)
+	// A closed pipe becomes a write error, so that worlds are still removed.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	err := newRootCommand().ExecuteContext(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		fmt.Fprintln(os.Stderr, "skillsim: interrupted")
+	case errors.Is(err, errFailed):
+		return 1
+	case !errors.Is(err, errCouldNotRun) && !errors.Is(err, syscall.EPIPE):
+		fmt.Fprintln(os.Stderr, "skillsim:", term.VisibleLines(err.Error()))
+	}
+	return 2
+}

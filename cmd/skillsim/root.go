@@ -1,0 +1,65 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/skillsim/skillsim/internal/suggest"
+)
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "skillsim",
+		Short: "Test and replay a coding agent's skills and permissions",
+		Long: `skillsim plays scenarios on a coding agent. A scenario is one file: a small world,
+what the user does and what the model answers. Only the model is scripted.
+
+Exit status: 0 all as expected; 1 a mismatch, failed assertion or difference; 2 could not run.`,
+		Example: `  skillsim run
+  skillsim replay bug.txtar --target opencode-2`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(flagError)
+	root.SetHelpCommand(newHelpCommand())
+	root.AddCommand(
+		newRunCommand(),
+		newReplayCommand(),
+		newScriptTopic(),
+	)
+	return root
+}
+
+// version is the module's, which the go command takes from the repository's tag or commit.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+func flagError(cmd *cobra.Command, err error) error {
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		var names []string
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
+		if match, ok := suggest.Closest(unknown.GetSpecifiedName(), names); ok {
+			return fmt.Errorf("%w; did you mean --%s?", err, match)
+		}
+	}
+	return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+}
+
+// exactArgs is [cobra.ExactArgs] with the usage line for a message.
+func exactArgs(n int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) != n {
+			return fmt.Errorf("usage: %s", cmd.UseLine())
+		}
+		return nil
+	}
+}

@@ -1,0 +1,126 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skillsim/skillsim/internal/report"
+	"github.com/skillsim/skillsim/internal/suite"
+	"github.com/skillsim/skillsim/internal/term"
+)
+
+type runCommand struct {
+	playFlags
+	batch                suite.Options
+	target, shard, junit string
+	json, verbose        bool
+}
+
+func newRunCommand() *cobra.Command {
+	var c runCommand
+	cmd := &cobra.Command{
+		Use:   "run [PATH…]",
+		Short: "Run scenarios against their goldens",
+		Long: `Run plays each scenario under every profile it lists, or on --target, checks its
+assertions and compares its transcript with its golden.
+
+A PATH is a scenario, a directory or a glob. With none, run takes the suite in
+.skillsim/ if there is one, and otherwise the current directory.`,
+		Example: `  skillsim run
+  skillsim run 'scripts/**/linked-*' --update
+  skillsim run --target opencode@2.2.5 --shard 1/4 --junit report.xml`,
+		RunE: c.run,
+	}
+	targetFlag(cmd, &c.target, "target", "the one `TARGET` to run on")
+	flags := cmd.Flags()
+	flags.BoolVar(&c.batch.Update, "update", false, "write the goldens of the scenarios whose lines all hold")
+	flags.VarP((*positive)(&c.batch.Jobs), "jobs", "j", "how many scenarios to run at once (default: one a processor)")
+	flags.Var((*positive)(&c.batch.Count), "count", "run each scenario N times, and fail if its transcript varies")
+	flags.BoolVar(&c.batch.FailFast, "fail-fast", false, "start no more scenarios once one has failed")
+	flags.StringVar(&c.shard, "shard", "", "run only part `I/N` of the scenarios, counting from 1")
+	flags.StringVar(&c.junit, "junit", "", "also write a JUnit XML report to `FILE`")
+	flags.BoolVar(&c.json, "json", false, "print each result, then the summary, as one JSON object a line")
+	flags.BoolVarP(&c.verbose, "verbose", "v", false, "also list the scenarios that pass")
+	c.register(cmd)
+	return cmd
+}
+
+func (c *runCommand) run(cmd *cobra.Command, args []string) error {
+	selection, err := suite.Select(args)
+	if err == nil && cmd.Flags().Changed("shard") {
+		selection, err = selection.Shard(c.shard)
+	}
+	if err != nil {
+		return err
+	}
+	runner, err := c.runner(cmd)
+	if err != nil {
+		return err
+	}
+	progress := report.NewProgress(cmd.ErrOrStderr(), len(selection.Files))
+	defer progress.Clear()
+	reporters, err := c.reporters(cmd, progress)
+	if err != nil {
+		return err
+	}
+
+	ctx, stop := context.WithCancelCause(cmd.Context())
+	defer stop(nil)
+	summary := runner.Run(ctx, selection, func(results []suite.Result) {
+		for _, result := range results {
+			if err := reporters.Add(result); err != nil {
+				stop(err)
+			}
+		}
+		progress.Step()
+	})
+	return cmp.Or(reporters.Close(summary), context.Cause(ctx), verdictOf(summary))
+}
+
+func (c *runCommand) runner(cmd *cobra.Command) (_ *suite.Runner, err error) {
+	c.batch.Play, c.batch.Flags = c.play, c.given()
+	if c.batch.Count > 1 {
+		c.batch.Flags = append(c.batch.Flags, "--count", cmd.Flag("count").Value.String())
+	}
+	// An empty --target, as from an unset variable, must not pass for none.
+	if cmd.Flags().Changed("target") {
+		if c.batch.Target, err = c.open(cmd, c.target); err != nil {
+			return nil, err
+		}
+	}
+	return suite.NewRunner(c.batch)
+}
+
+func (c *runCommand) reporters(cmd *cobra.Command, progress *report.Progress) (report.All, error) {
+	out := progress.Above(cmd.OutOrStdout())
+	log := out
+	var all report.All
+	if c.json {
+		log = progress.Above(cmd.ErrOrStderr())
+		all = append(all, report.NewJSON(out))
+	} else {
+		isReal := c.batch.Target != nil && c.batch.Target.Info().Real
+		all = append(all, &report.Text{Out: out, Palette: term.PaletteFor(cmd.OutOrStdout()), Verbose: c.verbose, ListWarnings: isReal})
+	}
+	if os.Getenv("GITHUB_ACTIONS") == "true" {
+		all = append(all, &report.GitHub{Out: log, Workspace: os.Getenv("GITHUB_WORKSPACE"), SummaryFile: os.Getenv("GITHUB_STEP_SUMMARY")})
+	}
+	if c.junit == "" {
+		return all, nil
+	}
+	junit, err := report.NewJUnit(c.junit)
+	return append(all, junit), err
+}
+
+func verdictOf(summary suite.Summary) error {
+	switch {
+	case summary.Broken > 0:
+		return errCouldNotRun
+	case summary.Failed > 0:
+		return errFailed
+	}
+	return nil
+}

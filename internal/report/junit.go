@@ -1,0 +1,103 @@
+package report
+
+import (
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/skillsim/skillsim/internal/suite"
+	"github.com/skillsim/skillsim/internal/term"
+)
+
+// JUnit writes a JUnit XML file. Its totals come first, so the cases wait in a
+// temporary file.
+type JUnit struct {
+	file, cases *os.File
+	tests       int
+	elapsed     time.Duration
+}
+
+type junitCase struct {
+	XMLName   xml.Name   `xml:"testcase"`
+	Name      string     `xml:"name,attr"`
+	Classname string     `xml:"classname,attr"`
+	File      string     `xml:"file,attr"`
+	Time      string     `xml:"time,attr"`
+	Failure   *junitNote `xml:"failure"`
+	Error     *junitNote `xml:"error"`
+	Skipped   *junitNote `xml:"skipped"`
+	Output    string     `xml:"system-out,omitempty"`
+}
+
+type junitNote struct {
+	Message string `xml:"message,attr"`
+	Text    string `xml:",chardata"`
+}
+
+// NewJUnit creates the file at once, so that a bad path is found before the run.
+func NewJUnit(path string) (*JUnit, error) {
+	if ext := filepath.Ext(path); ext == suite.Ext || ext == suite.GoldenExt {
+		return nil, fmt.Errorf("will not write a JUnit report over %s; name a file such as report.xml", path)
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return nil, err
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return nil, err
+	}
+	cases, err := os.CreateTemp("", "skillsim-junit-")
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	// Unlinked while open, it cannot be left behind.
+	return &JUnit{file: file, cases: cases}, os.Remove(cases.Name())
+}
+
+// Add records a result as a test case. An unused golden is none.
+func (j *JUnit) Add(r suite.Result) error {
+	if r.Scenario == "" {
+		return nil
+	}
+	c := junitCase{Name: r.Scenario, Classname: strings.TrimSuffix("skillsim."+r.Target, "."), File: r.Scenario, Time: seconds(r.Elapsed)}
+	switch body := Body(r, term.Palette{}); r.Status {
+	case suite.Failed:
+		c.Failure = &junitNote{Message: r.Failures[0].Message, Text: body}
+	case suite.Broken:
+		c.Error = &junitNote{Message: r.Failures[0].Message, Text: body}
+	case suite.Skipped:
+		c.Skipped = &junitNote{Message: r.Reason}
+	default:
+		c.Output = body
+	}
+	data, err := xml.MarshalIndent(c, "    ", "  ")
+	if err != nil {
+		return err
+	}
+	j.tests++
+	j.elapsed += r.Elapsed
+	_, err = j.cases.Write(append(data, '\n'))
+	return err
+}
+
+// Close writes the file.
+func (j *JUnit) Close(s suite.Summary) error {
+	defer j.cases.Close()
+	totals := fmt.Sprintf(`name="skillsim" tests="%d" failures="%d" errors="%d" skipped="%d" time="%s"`, j.tests, s.Failed, s.Broken, s.Skipped, seconds(j.elapsed))
+	_, err := j.cases.Seek(0, io.SeekStart)
+	if err == nil {
+		_, err = io.Copy(j.file, io.MultiReader(
+			strings.NewReader(xml.Header+"<testsuites "+totals+">\n  <testsuite "+totals+">\n"),
+			j.cases,
+			strings.NewReader("  </testsuite>\n</testsuites>\n"),
+		))
+	}
+	return errors.Join(err, j.file.Close())
+}
+
+func seconds(d time.Duration) string { return fmt.Sprintf("%.3f", d.Seconds()) }

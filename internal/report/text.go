@@ -1,0 +1,179 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/skillsim/skillsim/internal/player"
+	"github.com/skillsim/skillsim/internal/suite"
+	"github.com/skillsim/skillsim/internal/term"
+)
+
+// maxWarnings bounds the list under the summary.
+const maxWarnings = 20
+
+// Text writes for a person: whatever needs attention, then a line of counts.
+type Text struct {
+	Out     io.Writer
+	Palette term.Palette
+	Verbose bool // also show what passed, and what is for other profiles
+	// ListWarnings ends the report with what was dropped from the scenarios' set-ups.
+	ListWarnings bool
+
+	warnings []string
+}
+
+// Add writes a result.
+func (t *Text) Add(r suite.Result) error {
+	for _, warning := range r.Warnings {
+		if t.ListWarnings && len(t.warnings) <= maxWarnings && !slices.Contains(t.warnings, warning) {
+			t.warnings = append(t.warnings, warning)
+		}
+	}
+	if !t.Verbose && (r.Status == suite.Passed || r.OtherProfile) {
+		return nil
+	}
+	if !t.Verbose && !r.Bad() {
+		r.Warnings = nil
+	}
+	var text strings.Builder
+	text.WriteString(heading(r, t.Palette) + "\n")
+	for line := range strings.Lines(Body(r, t.Palette)) {
+		text.WriteString("  " + line)
+	}
+	if r.Bad() {
+		text.WriteString("\n")
+	}
+	_, err := io.WriteString(t.Out, text.String())
+	return err
+}
+
+// Close writes the counts.
+func (t *Text) Close(summary suite.Summary) error {
+	var out lines
+	for i, warning := range t.warnings {
+		if i == maxWarnings {
+			warning = "and more; --json lists them all"
+		}
+		out.add("", "warning: "+warning)
+	}
+	color := term.Green
+	if summary.Failed+summary.Broken+summary.NotRun > 0 {
+		color = term.Red
+	}
+	_, err := fmt.Fprintln(t.Out, out.text.String()+t.Palette.Paint(color, counts(summary)))
+	return err
+}
+
+func heading(r suite.Result, palette term.Palette) string {
+	label, color := string(r.Status), term.Yellow
+	switch {
+	case r.Bad():
+		label, color = strings.ToUpper(label), term.Red
+	case r.Status == suite.Passed || r.Status == suite.Updated:
+		color = term.Green
+	}
+	return palette.Paint(color, label) + strings.Repeat(" ", max(1, 8-len(label))) + inert(title(r))
+}
+
+// title names what a result is about.
+func title(r suite.Result) string {
+	if r.Target == "" {
+		return cmp.Or(r.Scenario, r.Golden)
+	}
+	return r.Scenario + " (" + r.Target + ")"
+}
+
+// Body says all there is to say about a result, in whole lines.
+func Body(r suite.Result, palette term.Palette) string {
+	out := lines{palette: palette}
+	switch {
+	case r.Status == suite.Orphan:
+		out.add("", r.Reason+"; --update of the whole suite removes this golden")
+	case r.Reason != "":
+		out.add("", r.Reason)
+	}
+	for _, warning := range r.Warnings {
+		out.add(term.Yellow, "warning: "+warning)
+	}
+	for _, bug := range r.KnownBugs {
+		out.add("", bug.Pos.String()+": known bug: "+bug.Message)
+	}
+	for _, failure := range r.Failures {
+		out.add(term.Bold, failure.Pos.String()+": "+failure.Message)
+		for _, detail := range details(failure) {
+			out.add("", "    "+detail)
+		}
+	}
+	for line := range strings.Lines(r.Diff) {
+		out.add(diffColor(line), strings.TrimSuffix(line, "\n"))
+	}
+	if r.Rerun != "" {
+		out.add(term.Faint, "rerun: "+r.Rerun)
+	}
+	return out.text.String()
+}
+
+func details(failure player.Failure) []string {
+	if failure.Source == "" {
+		return failure.Details
+	}
+	return append([]string{"> " + failure.Source}, failure.Details...)
+}
+
+func diffColor(line string) term.Color {
+	switch line[0] {
+	case '-':
+		return term.Red
+	case '+':
+		return term.Green
+	case '@':
+		return term.Cyan
+	}
+	return ""
+}
+
+type lines struct {
+	palette term.Palette
+	text    strings.Builder
+}
+
+func (l *lines) add(color term.Color, line string) {
+	l.text.WriteString(l.palette.Paint(color, inert(line)) + "\n")
+}
+
+// inert keeps a line from being obeyed by a terminal, or by a CI runner, which
+// takes "::" at the start of a line and "##[" anywhere as a command.
+func inert(line string) string {
+	if strings.HasPrefix(strings.TrimSpace(line), "::") {
+		line = strings.Replace(line, "::", `\::`, 1)
+	}
+	return strings.ReplaceAll(term.Visible(line), "##[", `##\[`)
+}
+
+func counts(s suite.Summary) string {
+	parts := []string{fmt.Sprintf("%d passed", s.Passed)}
+	for _, count := range []struct {
+		n          int
+		one, other string
+	}{
+		{s.Failed, "failed", "failed"},
+		{s.Broken, "could not run", "could not run"},
+		{s.Updated, "updated", "updated"},
+		{s.KnownBugs, "known bug", "known bugs"},
+		{s.Skipped, "skipped", "skipped"},
+		{s.Orphans, "unused golden", "unused goldens"},
+		{s.Removed, "golden removed", "goldens removed"},
+		{s.NotRun, "not run", "not run"},
+	} {
+		if count.n == 1 {
+			parts = append(parts, "1 "+count.one)
+		} else if count.n > 1 {
+			parts = append(parts, fmt.Sprintf("%d %s", count.n, count.other))
+		}
+	}
+	return strings.Join(parts, ", ")
+}

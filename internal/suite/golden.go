@@ -1,0 +1,119 @@
+package suite
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/google/renameio/v2"
+	"github.com/rogpeppe/go-internal/diff"
+
+	"github.com/skillsim/skillsim/internal/event"
+	"github.com/skillsim/skillsim/internal/scenario"
+	"github.com/skillsim/skillsim/internal/source"
+	"github.com/skillsim/skillsim/internal/transcript"
+)
+
+// A golden is the transcript expected of a scenario under one profile.
+type golden struct {
+	path      string
+	profile   string
+	inArchive bool // path is the scenario's own
+	exists    bool
+	text      string
+}
+
+func (f File) goldenPath(profile string) string {
+	return filepath.Join(f.Suite, GoldenDir, profile, f.Name+GoldenExt)
+}
+
+// readGolden prefers the suite's file to the archive's section, which a
+// scenario that was moved into a suite may still have.
+func readGolden(f File, s *scenario.Scenario, profile string) (golden, error) {
+	section, inArchive := s.Goldens[profile]
+	if f.Suite != "" {
+		g := golden{path: f.goldenPath(profile), profile: profile}
+		data, err := scenario.ReadFile(g.path)
+		switch {
+		case err == nil:
+			g.exists, g.text = true, tidy(source.Text(data))
+			return g, nil
+		case !missing(g.path):
+			return g, err
+		case !inArchive:
+			return g, nil
+		}
+	}
+	return golden{path: f.Path, profile: profile, inArchive: true, exists: inArchive, text: tidy(section)}, nil
+}
+
+func missing(path string) bool {
+	_, err := os.Lstat(path)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// tidy undoes what editors do to white space. A transcript has no blank line,
+// and none that ends in a space.
+func tidy(text string) string {
+	var out strings.Builder
+	out.Grow(len(text) + 1)
+	for line := range strings.Lines(text) {
+		if line = strings.TrimRight(line, " \t\r\n"); line != "" {
+			out.WriteString(line)
+			out.WriteByte('\n')
+		}
+	}
+	return out.String()
+}
+
+func (g golden) write(text string) error {
+	if !g.inArchive {
+		if err := os.MkdirAll(filepath.Dir(g.path), 0o777); err != nil {
+			return err
+		}
+		return replace(g.path, []byte(text))
+	}
+	archive, err := scenario.ReadFile(g.path)
+	if err != nil {
+		return err
+	}
+	updated, ok := scenario.WithGolden(archive, g.profile, text)
+	if !ok {
+		return source.Errorf(source.Pos{File: g.path}, "a golden can only be written into UTF-8 text").WithHint("save the scenario as UTF-8")
+	}
+	return replace(g.path, updated)
+}
+
+// replace leaves the old file or the new one, whatever happens. It writes through a link.
+func replace(path string, data []byte) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	if err := renameio.WriteFile(path, data, 0o666, renameio.WithTempDir(filepath.Dir(path))); err != nil {
+		return fmt.Errorf("cannot write %s, which is unchanged: %w", path, err)
+	}
+	return nil
+}
+
+// unified returns a unified diff, without the command line that would head it.
+func unified(oldName, oldText, newName, newText string) string {
+	text := string(diff.Diff(oldName, []byte(oldText), newName, []byte(newText)))
+	return strings.TrimPrefix(text, fmt.Sprintf("diff %s %s\n", oldName, newName))
+}
+
+// firstDifference returns the script line at which events stop reading as want does.
+func firstDifference(events []event.Event, want string) int {
+	scriptLine := 0
+	for _, line := range transcript.Lines(events, transcript.Portable) {
+		scriptLine = line.Event.Line
+		rest, ok := strings.CutPrefix(want, line.Text+"\n")
+		if !ok {
+			break
+		}
+		want = rest
+	}
+	return scriptLine
+}

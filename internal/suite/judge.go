@@ -1,0 +1,134 @@
+package suite
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/skillsim/skillsim/internal/event"
+	"github.com/skillsim/skillsim/internal/player"
+	"github.com/skillsim/skillsim/internal/scenario"
+	"github.com/skillsim/skillsim/internal/target"
+	"github.com/skillsim/skillsim/internal/transcript"
+)
+
+// A trial is one scenario on one target, on its way to a result.
+type trial struct {
+	Result
+	file     File
+	scenario *scenario.Scenario
+	target   target.Target
+	opts     *Options
+}
+
+func (r *Runner) judge(ctx context.Context, f File, s *scenario.Scenario, on target.Target) (result Result, finished bool) {
+	start := time.Now()
+	t := trial{Result: Result{Scenario: f.Path, Target: on.Info().Name}, file: f, scenario: s, target: on, opts: &r.opts}
+	if err := t.run(ctx); err != nil {
+		if ctx.Err() != nil {
+			return Result{}, false
+		}
+		t.abort(err)
+	}
+	if t.Bad() {
+		t.Rerun = rerun(t.Result, r.opts.Flags)
+	}
+	t.Elapsed = time.Since(start)
+	return t.Result, true
+}
+
+// Judged returns the result of an outcome as its lines alone decide it, with no golden.
+func Judged(s *scenario.Scenario, t target.Target, outcome player.Outcome) Result {
+	r := Result{Scenario: s.Path, Target: t.Info().Name, Status: Passed, Failures: outcome.Failures, KnownBugs: outcome.KnownBugs}
+	switch {
+	case len(outcome.Failures) > 0:
+		r.Status = Failed
+	case outcome.Skipped != "":
+		r.Status, r.Reason = Skipped, outcome.Skipped
+	case len(outcome.KnownBugs) > 0:
+		r.Status = KnownBug
+	}
+	return r
+}
+
+func (t *trial) play(ctx context.Context) (player.Outcome, error) {
+	opts := t.opts.Play
+	opts.Fixtures = cmp.Or(opts.Fixtures, t.file.Fixtures())
+	return player.Play(ctx, t.scenario, t.target, opts)
+}
+
+func (t *trial) run(ctx context.Context) error {
+	outcome, err := t.play(ctx)
+	t.Result = Judged(t.scenario, t.target, outcome)
+	t.Warnings = warnings(outcome.Events)
+	if err != nil || t.Status == Skipped {
+		return err
+	}
+	text := transcript.Golden(outcome.Events)
+	for n := 2; n <= t.opts.Count && t.Status != Failed; n++ {
+		if err := t.repeat(ctx, n, text); err != nil {
+			return err
+		}
+	}
+	if t.Diff != "" {
+		return nil
+	}
+	return t.compare(outcome, text)
+}
+
+func warnings(events []event.Event) []string {
+	var f transcript.Formatter
+	var lines []string
+	for _, e := range events {
+		if e.Kind == event.Warning {
+			lines = append(lines, f.Body(e))
+		}
+	}
+	return lines
+}
+
+// repeat plays the scenario for the nth time, and holds it to its first transcript.
+func (t *trial) repeat(ctx context.Context, n int, first string) error {
+	outcome, err := t.play(ctx)
+	if err != nil {
+		return err
+	}
+	if text := transcript.Golden(outcome.Events); text != first {
+		t.fail(t.scenario.Pos(firstDifference(outcome.Events, first)), fmt.Sprintf("the transcript varies: run %d differs from run 1", n))
+		t.Diff = unified("run 1", first, fmt.Sprintf("run %d", n), text)
+	} else if len(outcome.Failures) > 0 {
+		t.fail(outcome.Failures[0].Pos, fmt.Sprintf("the outcome varies: run %d failed where run 1 passed", n))
+	}
+	t.Failures = slices.Concat(t.Failures, outcome.Failures)
+	return nil
+}
+
+func (t *trial) compare(outcome player.Outcome, text string) error {
+	g, err := readGolden(t.file, t.scenario, t.target.Info().Profile)
+	if err != nil {
+		return err
+	}
+	if g.exists {
+		t.Golden = g.path
+	}
+	switch clean := t.Status != Failed; {
+	case clean && text == "" && g.text == "" && outcome.Assertions == 0:
+		t.fail(t.scenario.Pos(1), "the scenario does nothing and checks nothing", "add a user line or an assertion")
+	case text == g.text:
+	case clean && t.opts.Update:
+		t.Status, t.Golden = Updated, g.path
+		return g.write(text)
+	case g.exists:
+		hint := "if the change is wanted, accept it with --update"
+		if !clean {
+			hint = "a golden is not updated while a line fails"
+		}
+		t.fail(t.scenario.Pos(firstDifference(outcome.Events, g.text)), "the transcript differs from its golden", hint)
+		t.Diff = unified(g.path, g.text, "this run", text)
+	case clean && outcome.Assertions == 0:
+		t.fail(t.scenario.Pos(1), "the scenario has no golden and no assertion, so nothing is checked", "add an assertion, or write its golden with --update")
+	}
+	return nil
+}

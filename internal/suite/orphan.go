@@ -1,0 +1,67 @@
+package suite
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/skillsim/skillsim/engine"
+	"github.com/skillsim/skillsim/internal/scenario"
+)
+
+// Orphans returns a result for each golden whose scenario is gone, in the suites
+// that are selected whole.
+func (sel Selection) Orphans() []Result {
+	var results []Result
+	for _, suite := range sel.Whole {
+		for _, profile := range engine.ProfileNames() {
+			dir := filepath.Join(suite, GoldenDir, profile)
+			if !isDir(dir) {
+				continue
+			}
+			err := walk(dir, GoldenExt, func(name string) {
+				script := filepath.Join(suite, ScriptsDir, strings.TrimSuffix(name, GoldenExt)+Ext)
+				if !sel.has(script) && missing(script) {
+					results = append(results, Result{Status: Orphan, Golden: filepath.Join(dir, name), Reason: "there is no " + script})
+				}
+			})
+			if err != nil {
+				broken := Result{Scenario: dir}
+				broken.abort(err)
+				results = append(results, broken)
+			}
+		}
+	}
+	return results
+}
+
+func (sel Selection) has(path string) bool {
+	_, found := slices.BinarySearchFunc(sel.Files, path, func(f File, path string) int { return strings.Compare(f.Path, path) })
+	return found
+}
+
+// unlisted returns a result for each golden of a profile that the scenario does
+// not list. One with no profile line can run under any.
+func unlisted(f File, s *scenario.Scenario) []Result {
+	var results []Result
+	for _, profile := range engine.ProfileNames() {
+		if len(s.Profiles) > 0 && !slices.Contains(s.Profiles, profile) && !missing(f.goldenPath(profile)) {
+			results = append(results, Result{Status: Orphan, Golden: f.goldenPath(profile), Reason: f.Path + " does not list " + profile})
+		}
+	}
+	return results
+}
+
+// remove deletes an orphan, and its directory if that is left empty.
+func remove(orphan Result) Result {
+	if err := os.Remove(orphan.Golden); err != nil {
+		orphan.Scenario = orphan.Golden
+		orphan.abort(err)
+		return orphan
+	}
+	_ = syscall.Rmdir(filepath.Dir(orphan.Golden)) // fails unless it is empty
+	orphan.Status = Removed
+	return orphan
+}

@@ -1,0 +1,193 @@
+// Package suite finds scenarios and runs them, in parallel, against their goldens.
+//
+// A suite is a directory with scripts/ in it; golden/ and fixtures/ stand beside
+// that. A scenario outside any suite keeps its goldens in its own archive.
+package suite
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// The names that make up a suite.
+const (
+	HiddenDir   = ".skillsim"
+	ScriptsDir  = "scripts"
+	GoldenDir   = "golden"
+	FixturesDir = "fixtures"
+	Ext         = ".txtar"
+	GoldenExt   = ".golden"
+)
+
+// A File is a scenario's file and its place in a suite.
+type File struct {
+	Path  string
+	Suite string // the suite's directory; empty outside any
+	Name  string // the path below scripts/, without extension
+}
+
+// Locate finds the suite of a scenario: the nearest directory above it whose
+// scripts/ it is in.
+func Locate(path string) File {
+	file := File{Path: filepath.Clean(path)}
+	abs, err := filepath.Abs(path)
+	if err != nil {
+		return file
+	}
+	suite := filepath.Dir(file.Path)
+	for dir := filepath.Dir(abs); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		suite = filepath.Join(suite, "..")
+		if filepath.Base(dir) == ScriptsDir {
+			file.Suite, file.Name = suite, strings.TrimSuffix(abs[len(dir)+1:], Ext)
+			break
+		}
+	}
+	return file
+}
+
+// Fixtures returns the directory that the scenario's use lines copy from, if it has one.
+func (f File) Fixtures() string {
+	if f.Suite == "" {
+		return ""
+	}
+	return filepath.Join(f.Suite, FixturesDir)
+}
+
+// A Selection is the scenarios of one run.
+type Selection struct {
+	Files []File   // sorted by path, each once
+	Whole []string // the suites all of whose scenarios are among them
+}
+
+// Select finds the scenarios that files, directories and doublestar globs name;
+// with no argument, those of the current directory. Each must match something.
+func Select(args []string) (Selection, error) {
+	if len(args) == 0 {
+		args = []string{"."}
+	}
+	var sel Selection
+	for _, arg := range args {
+		before := len(sel.Files)
+		if err := sel.add(arg); err != nil {
+			return Selection{}, err
+		}
+		if len(sel.Files) == before {
+			return Selection{}, fmt.Errorf("no scenario matches %q; a suite keeps its *%s files in %s/ or %s/%[3]s/", arg, Ext, ScriptsDir, HiddenDir)
+		}
+	}
+	if len(args) > 1 {
+		sel.Files = distinct(sel.Files, func(f File) string { return f.Path })
+		sel.Whole = distinct(sel.Whole, func(dir string) string { return dir })
+	}
+	slices.SortFunc(sel.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	sel.Files = slices.Compact(sel.Files)
+	return sel, nil
+}
+
+// distinct drops the items whose path was already named, in whatever spelling.
+func distinct[T any](items []T, path func(T) string) []T {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(items, func(item T) bool {
+		abs, err := filepath.Abs(path(item))
+		repeated := err == nil && seen[abs]
+		seen[abs] = true
+		return repeated
+	})
+}
+
+func (sel *Selection) add(arg string) error {
+	info, err := os.Stat(arg)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return sel.addGlob(arg)
+	case err != nil:
+		return err
+	case !info.IsDir():
+		sel.Files = append(sel.Files, Locate(arg))
+		return nil
+	}
+	dir := arg
+	if hidden := filepath.Join(dir, HiddenDir); isDir(hidden) {
+		dir = hidden
+	}
+	if scripts := filepath.Join(dir, ScriptsDir); isDir(scripts) {
+		dir = scripts
+	}
+	if probe := Locate(filepath.Join(dir, "any")); probe.Name == "any" {
+		sel.Whole = append(sel.Whole, probe.Suite)
+	}
+	return sel.addTree(dir)
+}
+
+func (sel *Selection) addGlob(pattern string) error {
+	matches, err := doublestar.FilepathGlob(pattern, doublestar.WithNoFollow(), doublestar.WithNoHidden())
+	if err != nil {
+		return fmt.Errorf("%q: %w", pattern, err)
+	}
+	for _, match := range matches {
+		if isDir(match) {
+			if err := sel.addTree(match); err != nil {
+				return err
+			}
+		} else if filepath.Ext(match) == Ext {
+			sel.Files = append(sel.Files, Locate(match))
+		}
+	}
+	return nil
+}
+
+func (sel *Selection) addTree(dir string) error {
+	return walk(dir, Ext, func(name string) { sel.Files = append(sel.Files, Locate(filepath.Join(dir, name))) })
+}
+
+// walk visits the files with an extension below dir, by their relative names.
+// It passes over hidden names, such as editors' lock files.
+func walk(dir, ext string, visit func(name string)) error {
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		hidden := name != "." && strings.HasPrefix(filepath.Base(name), ".")
+		switch {
+		case err != nil:
+			return err
+		case hidden && entry.IsDir():
+			return fs.SkipDir
+		case !hidden && !entry.IsDir() && filepath.Ext(name) == ext:
+			visit(name)
+		}
+		return nil
+	})
+	if err != nil {
+		return fmt.Errorf("in %s: %w", dir, err)
+	}
+	return nil
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// Shard returns the part of the selection that "I/N" names. Scenarios are dealt
+// out in the order of their paths, so shards differ in size by at most one.
+func (sel Selection) Shard(spec string) (Selection, error) {
+	first, second, _ := strings.Cut(spec, "/")
+	index, indexErr := strconv.Atoi(first)
+	count, countErr := strconv.Atoi(second)
+	if indexErr != nil || countErr != nil || index < 1 || index > count {
+		return Selection{}, fmt.Errorf("bad shard %q; write I/N with I from 1 to N, as in 2/4", spec)
+	}
+	var shard Selection
+	for i, file := range sel.Files {
+		if i%count == index-1 {
+			shard.Files = append(shard.Files, file)
+		}
+	}
+	return shard, nil
+}
