@@ -42,8 +42,8 @@ func (s *shell) call(ctx context.Context, args []string) ([]string, error) {
 	default:
 		return args, nil
 	}
-	if s.budget.check(err) != nil {
-		fmt.Fprintf(interp.HandlerCtx(ctx).Stderr, "%s: %v\n", name, err)
+	if err != nil {
+		fmt.Fprintf(interp.HandlerCtx(ctx).Stderr, "%s: %v\n", name, s.budget.check(err))
 		return []string{takenOver, "false"}, nil
 	}
 	return slices.Concat(args[:at+1], operands), nil

@@ -20,8 +20,9 @@ func ls(p *process, operands []string) {
 	}
 	var files, dirs []listed
 	for _, name := range operands {
-		info, err := p.info(p.abs(name), !p.has("ldF") || strings.HasSuffix(name, "/"))
-		if err != nil {
+		slash := strings.HasSuffix(name, "/")
+		info, err := p.info(p.abs(name), slash || !p.has("ldF"))
+		if err != nil && !slash {
 			info, err = p.info(p.abs(name), false) // a dangling link is still listed
 		}
 		switch {
