@@ -74,6 +74,9 @@ func (p *player) emit(e event.Event) {
 
 // observe records a main request, and how it differs from the one before.
 func (p *player) observe(req fakeprovider.Request) {
+	if p.opts.Observe != nil {
+		p.opts.Observe(p.driving.Line, req)
+	}
 	session := event.SessionID(req.Session)
 	if req.Previous == nil {
 		p.log.sessions[session] = &stability{}

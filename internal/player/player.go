@@ -15,6 +15,7 @@ import (
 
 	"github.com/skillsim/skillsim/engine"
 	"github.com/skillsim/skillsim/internal/event"
+	"github.com/skillsim/skillsim/internal/fakeprovider"
 	"github.com/skillsim/skillsim/internal/scenario"
 	"github.com/skillsim/skillsim/internal/source"
 	"github.com/skillsim/skillsim/internal/target"
@@ -35,6 +36,8 @@ type Options struct {
 	Timeout  time.Duration // for each step
 	Raw      bool          // keep /home/user in events, instead of ~
 	NoSkips  bool          // a line that the target cannot do fails
+	// Observe, if set, sees each main request and the line that caused it.
+	Observe func(line int, req fakeprovider.Request)
 }
 
 // An Outcome is what happened in one run.

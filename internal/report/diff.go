@@ -1,0 +1,79 @@
+package report
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/skillsim/skillsim/internal/compare"
+	"github.com/skillsim/skillsim/internal/source"
+	"github.com/skillsim/skillsim/internal/term"
+)
+
+// DiffText writes a comparison for a terminal or a log.
+func DiffText(w io.Writer, r compare.Report) error {
+	palette, out := term.PaletteFor(w), bufio.NewWriter(w)
+	for _, result := range r.Results {
+		fmt.Fprintln(out, diffBody(result, r.Total() > 1, palette))
+	}
+	fmt.Fprintln(out, palette.Paint(term.Bold, r.Verdict()))
+	return out.Flush()
+}
+
+// DiffMarkdown writes a comparison for a pull request. All that a scenario says
+// stays inside code fences.
+func DiffMarkdown(w io.Writer, r compare.Report) error {
+	out := bufio.NewWriter(w)
+	fmt.Fprintf(out, "**skillsim diff:** %s\n", r.Verdict())
+	for _, result := range r.Results {
+		fmt.Fprint(out, "\n", fenced("diff", diffBody(result, r.Total() > 1, term.Palette{})))
+	}
+	return out.Flush()
+}
+
+// DiffJSON writes a comparison as one object.
+func DiffJSON(w io.Writer, r compare.Report) error {
+	whole := struct {
+		Verdict string `json:"verdict"`
+		compare.Report
+	}{r.Verdict(), r}
+	if whole.Results == nil {
+		whole.Results = []compare.Result{}
+	}
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(whole)
+}
+
+// diffBody shows one result, laid out like a unified diff.
+func diffBody(result compare.Result, withVerdict bool, palette term.Palette) string {
+	var b strings.Builder
+	line := func(color term.Color, text string) {
+		fmt.Fprintln(&b, palette.Paint(color, inert(text)))
+	}
+	if len(result.Changes) > 0 {
+		line(term.Red, "--- "+result.Before)
+		line(term.Green, "+++ "+result.After)
+	}
+	for _, change := range result.Changes {
+		line(term.Cyan, fmt.Sprintf("%v: %s", source.Pos{File: result.Scenario, Line: change.Line}, change.Cause))
+		for _, edit := range change.Edits {
+			line([...]term.Color{term.Red, term.Green}[edit.Side], [...]string{"- ", "+ "}[edit.Side]+edit.Text)
+			for _, detail := range edit.Details {
+				line(term.Faint, "           "+detail)
+			}
+		}
+	}
+	if result.Verdict != "" && withVerdict {
+		line("", "= "+result.Verdict)
+	}
+	if result.Error != "" {
+		line(term.Yellow, "could not compare "+result.Scenario)
+		for text := range strings.SplitSeq(result.Error, "\n") {
+			line("", "  "+text)
+		}
+	}
+	return b.String()
+}
