@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 
@@ -16,12 +17,14 @@ import (
 	"github.com/skillsim/skillsim/internal/suite"
 	"github.com/skillsim/skillsim/internal/term"
 	"github.com/skillsim/skillsim/internal/transcript"
+	"github.com/skillsim/skillsim/internal/view"
 )
 
 type replayCommand struct {
 	playFlags
 	target    string
 	json, raw bool
+	watch     bool
 }
 
 func newReplayCommand() *cobra.Command {
@@ -40,11 +43,16 @@ its transcript. It ignores goldens, and exits with 1 only when a line fails.`,
 	targetFlag(cmd, &c.target, "target", "the `TARGET` to run on")
 	cmd.Flags().BoolVar(&c.json, "json", false, "print the events, one JSON object a line")
 	cmd.Flags().BoolVar(&c.raw, "raw", false, "show texts whole and paths in full, as the target said them")
+	cmd.Flags().BoolVar(&c.watch, "play", false, "show the run on the terminal as a person would have seen it")
+	cmd.MarkFlagsMutuallyExclusive("play", "json")
 	c.register(cmd)
 	return cmd
 }
 
 func (c *replayCommand) run(cmd *cobra.Command, path string) error {
+	if c.watch && !term.IsTerminal(cmd.OutOrStdout()) {
+		return errors.New("--play needs a terminal; without it, replay prints the transcript, and record saves the view to a file")
+	}
 	s, err := scenario.Load(path)
 	if err != nil {
 		return err
@@ -61,10 +69,14 @@ func (c *replayCommand) run(cmd *cobra.Command, path string) error {
 	}
 
 	verdictOut := cmd.OutOrStdout()
-	if c.json {
+	switch {
+	case c.watch:
+		show := view.New(view.Run{Target: t.Info().Name, Title: titleOf(s), Events: outcome.Events})
+		err = view.Play(cmd.Context(), show, cmd.OutOrStdout())
+	case c.json:
 		verdictOut = cmd.ErrOrStderr()
 		err = c.writeJSON(cmd.OutOrStdout(), outcome.Events)
-	} else {
+	default:
 		err = c.writeTranscript(cmd.OutOrStdout(), t.Info().Name, outcome.Events)
 	}
 	verdict := writeVerdict(verdictOut, suite.Judged(s, t, outcome))

@@ -30,6 +30,8 @@ Exit status: 0 all as expected; 1 a mismatch, failed assertion or difference; 2 
 	root.AddCommand(
 		newRunCommand(),
 		newReplayCommand(),
+		newDiffCommand(),
+		newRecordCommand(),
 		newScriptTopic(),
 	)
 	return root

@@ -1,0 +1,162 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skillsim/skillsim/internal/compare"
+	"github.com/skillsim/skillsim/internal/recording"
+	"github.com/skillsim/skillsim/internal/scenario"
+	"github.com/skillsim/skillsim/internal/source"
+	"github.com/skillsim/skillsim/internal/term"
+	"github.com/skillsim/skillsim/internal/view"
+)
+
+type recordCommand struct {
+	sideFlags
+	target, out, title string
+	labels             [2]string
+}
+
+func newRecordCommand() *cobra.Command {
+	var c recordCommand
+	cmd := &cobra.Command{
+		Use:   "record FILE [--before TARGET --after TARGET] --out FILE",
+		Short: "Record a scenario, or what a change does to it, as a terminal capture",
+		Long: `Record plays a scenario before and after a change, and holds each run for four seconds
+at the checkpoint: the script's checkpoint line, or else where the runs first differ.
+With one target, or none, it records one run.
+
+A .gif, .mp4 or .webm is rendered with vhs, ttyd, ffmpeg and Chromium, and comes with
+its tape and a PNG of each checkpoint. A .cast or .tape needs no other program.`,
+		Example: `  skillsim record bug.txtar --before reference,skill-files=none --after reference --out demo.gif
+  skillsim record bug.txtar --target opencode-2 --out demo.cast`,
+		Args: exactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd, args[0]) },
+	}
+	flags := cmd.Flags()
+	flags.StringVarP(&c.out, "out", "o", "", "the `FILE` to write: .gif, .mp4, .webm, .cast or .tape")
+	flags.StringVar(&c.title, "title", "", "the `TEXT` under the target's name (default: the scenario's opening comment)")
+	flags.StringVar(&c.labels[compare.Before], "before-label", "BEFORE", "the `TEXT` that labels the first run")
+	flags.StringVar(&c.labels[compare.After], "after-label", "AFTER", "the `TEXT` that labels the second run")
+	targetFlag(cmd, &c.target, "target", "the `TARGET` of a single run")
+	c.register(cmd)
+	cmd.MarkFlagsMutuallyExclusive("target", "before")
+	cmd.MarkFlagsMutuallyExclusive("target", "after")
+	return cmd
+}
+
+func (c *recordCommand) run(cmd *cobra.Command, path string) error {
+	if c.out == "" {
+		return errors.New("name the file to write, as in --out demo.gif")
+	}
+	out, err := recording.Prepare(c.out)
+	if err != nil {
+		return err
+	}
+	s, err := scenario.Load(path)
+	if err != nil {
+		return err
+	}
+	takes, err := c.takes(cmd, s)
+	if err != nil {
+		return err
+	}
+	film, err := recording.New(takes...)
+	if err != nil {
+		return err
+	}
+	if out.IsVideo() {
+		fmt.Fprintln(cmd.ErrOrStderr(), "rendering", term.Visible(c.out))
+	}
+	paths, err := out.Save(cmd.Context(), film)
+	for _, path := range paths {
+		fmt.Fprintln(cmd.OutOrStdout(), term.Visible(path))
+	}
+	return err
+}
+
+func (c *recordCommand) takes(cmd *cobra.Command, s *scenario.Scenario) ([]recording.Take, error) {
+	if !cmd.Flags().Changed("before") || !cmd.Flags().Changed("after") {
+		return c.single(cmd, s)
+	}
+	if err := c.openSides(cmd); err != nil {
+		return nil, err
+	}
+	pairs, err := c.pairs(s)
+	if err != nil {
+		return nil, err
+	}
+	return c.beforeAndAfter(cmd, s, pairs[0])
+}
+
+func (c *recordCommand) single(cmd *cobra.Command, s *scenario.Scenario) ([]recording.Take, error) {
+	t, err := c.openFor(cmd, cmp.Or(c.target, c.sides[compare.Before].spec, c.sides[compare.After].spec), s)
+	if err != nil {
+		return nil, err
+	}
+	setup := compare.Setup{Name: t.Info().Name, Target: t, Options: c.options(s.Path)}
+	run, err := setup.Play(cmd.Context(), s)
+	if err != nil {
+		return nil, err
+	}
+	noteFailures(cmd, setup.Name, run)
+	return []recording.Take{{
+		Name:       "checkpoint",
+		Run:        view.Run{Target: setup.Name, Title: cmp.Or(c.title, titleOf(s)), Events: run.Events},
+		Checkpoint: run.Checkpoint(s, s.Checkpoint(t.Info().Profile)).Event,
+	}}, nil
+}
+
+func (c *recordCommand) beforeAndAfter(cmd *cobra.Command, s *scenario.Scenario, pair [2]compare.Setup) ([]recording.Take, error) {
+	result := compare.Scenario(cmd.Context(), s, pair)
+	if result.Error != "" {
+		return nil, errors.New(result.Error)
+	}
+	if len(result.Changes) == 0 {
+		return nil, fmt.Errorf("%s and %s do not differ on %s, so there is no before and after; record one run with --target", result.Before, result.After, s.Path)
+	}
+	noteFailures(cmd, result.After, result.Runs[compare.After])
+	mark := cmp.Or(s.Checkpoint(pair[compare.After].Target.Info().Profile), s.Checkpoint(pair[compare.Before].Target.Info().Profile))
+	var takes []recording.Take
+	for i, point := range result.Checkpoint(s, mark) {
+		side := compare.Side(i)
+		takes = append(takes, recording.Take{
+			Name: side.String(),
+			Run: view.Run{
+				Label: c.labels[side], Old: side == compare.Before,
+				Target: pair[side].Name, Title: cmp.Or(c.title, titleOf(s)), Events: result.Runs[side].Events,
+			},
+			Checkpoint: point.Event,
+			Caption:    point.Caption,
+		})
+	}
+	return takes, nil
+}
+
+// noteFailures keeps a run that went wrong from passing for the wanted behaviour.
+func noteFailures(cmd *cobra.Command, name string, run compare.Run) {
+	for _, failure := range run.Failures {
+		fmt.Fprintln(cmd.ErrOrStderr(), term.Visible(fmt.Sprintf("note: %v fails on %s: %s", failure.Pos, name, failure.Message)))
+	}
+}
+
+// titleOf is the comment that opens a scenario, or else the name of its file.
+func titleOf(s *scenario.Scenario) string {
+	var words []string
+	if data, err := scenario.ReadFile(s.Path); err == nil {
+		for line := range strings.Lines(source.Text(data)) {
+			comment, ok := strings.CutPrefix(line, "#")
+			if !ok {
+				break
+			}
+			words = append(words, strings.Fields(comment)...)
+		}
+	}
+	return cmp.Or(strings.Join(words, " "), filepath.Base(s.Path))
+}
