@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"strconv"
 	"time"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/skillsim/skillsim/engine"
 	"github.com/skillsim/skillsim/internal/player"
+	"github.com/skillsim/skillsim/internal/project"
 	"github.com/skillsim/skillsim/internal/scenario"
 	"github.com/skillsim/skillsim/internal/suite"
 	"github.com/skillsim/skillsim/internal/target"
@@ -27,6 +27,9 @@ type playFlags struct {
 func (f *playFlags) register(cmd *cobra.Command) {
 	f.set = pflag.NewFlagSet("", pflag.ContinueOnError)
 	f.set.StringVar(&f.play.Fixtures, "fixtures", "", "the `DIR` that use lines copy from (default: the suite's fixtures/)")
+	f.play.Project.Cache = new(project.Cache)
+	f.set.StringVar(&f.play.Project.Dir, "project", "", "the `DIR` that project lines copy from (default: the repository that holds the suite)")
+	f.set.StringArrayVar(&f.play.Project.AllowLinks, "allow-link", nil, "let project lines follow links that leave the repository for `TARGET`")
 	f.set.Var((*timeLimit)(&f.play.Timeout), "timeout", "the time limit of each step (default "+
 		player.EmbeddedTimeout.String()+", or "+player.RealTimeout.String()+" on a real binary)")
 	f.set.BoolVar(&f.play.NoSkips, "no-skips", false, "fail, instead of skipping, at a line that the target cannot do")
@@ -52,9 +55,7 @@ func (f *playFlags) openFor(cmd *cobra.Command, spec string, s *scenario.Scenari
 
 // options returns how to play the scenario at path.
 func (f *playFlags) options(path string) player.Options {
-	opts := f.play
-	opts.Fixtures = cmp.Or(opts.Fixtures, suite.Locate(path).Fixtures())
-	return opts
+	return suite.Locate(path).Options(f.play)
 }
 
 // given returns those of these flags that were given, as a command line has them.

@@ -14,6 +14,7 @@ import (
 
 type runCommand struct {
 	playFlags
+	cover                coverFlags
 	batch                suite.Options
 	target, shard, junit string
 	json, verbose        bool
@@ -44,6 +45,7 @@ A PATH is a scenario, a directory or a glob. With none, run takes the suite in
 	flags.StringVar(&c.junit, "junit", "", "also write a JUnit XML report to `FILE`")
 	flags.BoolVar(&c.json, "json", false, "print each result, then the summary, as one JSON object a line")
 	flags.BoolVarP(&c.verbose, "verbose", "v", false, "also list the scenarios that pass")
+	c.cover.register(cmd)
 	c.register(cmd)
 	return cmd
 }
@@ -77,7 +79,8 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 		}
 		progress.Step()
 	})
-	return cmp.Or(reporters.Close(summary), context.Cause(ctx), verdictOf(summary))
+	closed, covered := reporters.Close(summary), c.cover.report(cmd, c.json)
+	return cmp.Or(closed, context.Cause(ctx), verdictOf(summary), covered)
 }
 
 func (c *runCommand) runner(cmd *cobra.Command) (_ *suite.Runner, err error) {
@@ -90,6 +93,9 @@ func (c *runCommand) runner(cmd *cobra.Command) (_ *suite.Runner, err error) {
 		if c.batch.Target, err = c.open(cmd, c.target); err != nil {
 			return nil, err
 		}
+	}
+	if err := c.cover.attach(&c.batch); err != nil {
+		return nil, err
 	}
 	return suite.NewRunner(c.batch)
 }

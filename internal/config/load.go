@@ -8,6 +8,7 @@ import (
 	"github.com/skillsim/skillsim/internal/document"
 	"github.com/skillsim/skillsim/internal/layout"
 	"github.com/skillsim/skillsim/internal/permission"
+	"github.com/skillsim/skillsim/internal/secret"
 	"github.com/skillsim/skillsim/internal/source"
 )
 
@@ -21,6 +22,7 @@ type loader struct {
 	agents []*agentDraft
 	byName map[string]*agentDraft
 	faults []error
+	filled map[source.Pos][]filling
 }
 
 // Load reads the config that an agent at place would read; dirs are its config
@@ -111,6 +113,7 @@ func (l *loader) parse(file, text string) (document.Node, bool) {
 
 // reject records an invalid part: dropped or fatal, as the policy says.
 func (l *loader) reject(fault *source.Error) {
+	fault.Message, fault.Hint = secret.Hide(l.conceal(fault.Pos, fault.Message)), l.conceal(fault.Pos, fault.Hint)
 	if l.policy.DropInvalid {
 		l.drop(fault, "it is ignored")
 		return

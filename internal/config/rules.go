@@ -103,16 +103,16 @@ func (l *loader) appendRule(rules []permission.Rule, action, pattern string, eff
 	if expanded := l.place.ExpandHome(pattern); expanded != pattern && (onFiles || l.policy.HomeInAnyPattern) {
 		rule.Pattern, rule.Written = expanded, pattern
 	}
+	if written := l.conceal(effect.Pos, pattern); written != pattern {
+		rule.Written = written
+	}
 	return append(rules, rule)
 }
 
 // action returns the action that a key of the map forms stands for.
 func (l *loader) action(key string) string {
-	switch {
-	case !l.policy.Lists:
+	if !l.policy.Lists {
 		return key
-	case key == "write" || key == "patch":
-		return "edit"
 	}
-	return permission.Canonical(key)
+	return permission.Meant(key)
 }

@@ -38,19 +38,19 @@ func (l *loader) substitute(file, text string) (string, *source.Error) {
 	}
 	for line := range strings.Lines(text) {
 		pos.Line++
-		if strings.HasPrefix(strings.TrimSpace(line), "//") {
+		if isComment(line) {
 			out.WriteString(line)
 			continue
 		}
 		line = envReference.ReplaceAllStringFunc(line, func(ref string) string {
-			return grow(strings.ReplaceAll(l.place.Getenv(referent(ref)), "\n", `\n`))
+			return grow(l.fill(pos, ref, strings.ReplaceAll(l.place.Getenv(referent(ref)), "\n", `\n`)))
 		})
 		out.WriteString(fileReference.ReplaceAllStringFunc(line, func(ref string) string {
 			var content string
 			if fault == nil {
 				content, fault = l.referredFile(pos, referent(ref))
 			}
-			return grow(content)
+			return grow(l.fill(pos, ref, content))
 		}))
 	}
 	return out.String(), fault

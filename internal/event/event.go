@@ -23,6 +23,7 @@ const (
 	Prefix   Kind = "prefix"   // Text: what changed first in the system prompt or tool list
 	Error    Kind = "error"    // Reason, Raw: a turn or a compaction failed
 	Hang     Kind = "hang"     // Text: a step ran out of time
+	Resolved Kind = "rule"     // Agent, Rule: one of the rules that a rules line lists
 	Decision Kind = "decision" // Call, Check. Embedded engine only; never in goldens
 	Warning  Kind = "warning"  // Text, At: part of the set-up was dropped; never in goldens
 )
@@ -120,6 +121,7 @@ type Event struct {
 	Cleared []int `json:"cleared,omitempty"`
 	Kept    []int `json:"kept,omitempty"`
 
+	Rule  *Rule  `json:"rule,omitempty"`
 	Check *Check `json:"check,omitempty"`
 	At    string `json:"at,omitempty"` // file:line in the world
 }

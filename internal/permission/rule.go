@@ -49,7 +49,7 @@ type Rule struct {
 	Layer   Layer
 	Pos     source.Pos // zero for a built-in rule
 
-	// Written is Pattern before "~/" was expanded, or empty if it is the same.
+	// Written is Pattern before "~/" and references were expanded, or empty if it is the same.
 	Written string
 	// Switch marks an entry of a "tools" map whose false beats the rest of its layer.
 	Switch bool

@@ -38,6 +38,14 @@ func Canonical(action string) string {
 	return action
 }
 
+// Meant is [Canonical], and also knows the tools that ask for the action edit.
+func Meant(action string) string {
+	if action == "write" || action == "patch" {
+		return "edit"
+	}
+	return Canonical(action)
+}
+
 func oldName(action string) string {
 	switch action {
 	case "shell":

@@ -44,12 +44,18 @@ func (p *player) spell(text string) string {
 }
 
 func (p *player) spellEvent(e event.Event) event.Event {
+	if p.omit && e.Kind == event.Result && e.Status == event.OK {
+		e.Text, e.Raw = "", ""
+	}
 	if p.opts.Raw {
 		return e
 	}
 	e.Text, e.Raw, e.At = tilde(e.Text), tilde(e.Raw), tilde(e.At)
 	e.Resources, e.Save = mapped(e.Resources, tilde), mapped(e.Save, tilde)
 	e.Args = mapped(e.Args, func(arg event.Arg) event.Arg { return event.Arg{Key: arg.Key, Value: tilde(arg.Value)} })
+	if e.Rule != nil {
+		e.Rule = new(tildeRule(*e.Rule))
+	}
 	if e.Check != nil {
 		check := *e.Check
 		check.Resource, check.Beaten = tilde(check.Resource), mapped(check.Beaten, tildeRule)

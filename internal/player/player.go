@@ -14,8 +14,10 @@ import (
 	"time"
 
 	"github.com/skillsim/skillsim/engine"
+	"github.com/skillsim/skillsim/internal/coverage"
 	"github.com/skillsim/skillsim/internal/event"
 	"github.com/skillsim/skillsim/internal/fakeprovider"
+	"github.com/skillsim/skillsim/internal/project"
 	"github.com/skillsim/skillsim/internal/scenario"
 	"github.com/skillsim/skillsim/internal/source"
 	"github.com/skillsim/skillsim/internal/target"
@@ -38,6 +40,9 @@ type Options struct {
 	NoSkips  bool          // a line that the target cannot do fails
 	// Observe, if set, sees each main request and the line that caused it.
 	Observe func(line int, req fakeprovider.Request)
+
+	Project project.Source  // what project copies
+	Cover   *coverage.Tally // if set, it counts the run
 }
 
 // An Outcome is what happened in one run.
@@ -104,6 +109,7 @@ type player struct {
 	reply   engine.Reply
 	summary string
 	usage   scenario.Usage
+	omit    bool // the text of results
 	turn    turn
 	log     log
 }
@@ -153,6 +159,7 @@ func (p *player) play() (err error) {
 			p.stopOn(p.inBetween(s))
 		}
 	}
+	p.tally()
 	return nil
 }
 

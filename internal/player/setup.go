@@ -56,10 +56,15 @@ func (p *player) lay(lines []step) error {
 		}
 	}
 	for _, p.step = range lines {
-		if use, ok := p.step.Op.(scenario.Use); ok {
-			if err := p.use(use); err != nil {
-				return err
-			}
+		var err error
+		switch op := p.step.Op.(type) {
+		case scenario.Use:
+			err = p.use(op)
+		case scenario.Project:
+			err = p.project(op)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	for _, file := range p.scenario.Files {
@@ -124,6 +129,10 @@ func (p *player) apply(op scenario.Op) error {
 		p.summary = op.Text
 	case scenario.Usage:
 		p.usage = op
+	case scenario.OmitResults:
+		p.omit = true
+	case scenario.Rules:
+		return p.rules(op)
 	}
 	return nil
 }

@@ -29,13 +29,13 @@ func groups() []group {
 		{
 			"Set up",
 			"These stand before the first driving line or assertion, which starts the agent. The world is built in this order: " +
-				"the project's repository, every `use`, the archive's files, then the other lines as they stand.",
+				"the project's repository, every `use` and `project`, the archive's files, then the other lines as they stand.",
 			setUpCommands(),
 		},
 		{
 			"Anywhere",
 			"Before the agent starts these are part of its world; later they take effect between two steps. They never end a turn.",
-			slices.Concat(fileCommands(), passiveCommands()),
+			slices.Concat(fileCommands(), passiveCommands(), transcriptCommands()),
 		},
 		{
 			"Drive: the user",

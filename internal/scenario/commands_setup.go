@@ -24,7 +24,7 @@ func setUpCommands() []command {
 		name: "use", usage: "FIXTURE [DEST]", role: SetUp,
 		summary: "Copy a tree from the suite's `fixtures/`, or from `--fixtures`, into the project or to DEST.",
 		parse:   func(a *args) Op { return Use{Fixture: a.word(), Dest: a.optional("")} },
-	}, {
+	}, projectCommand(), {
 		name: "nogit", role: SetUp,
 		summary: "The project has no repository.",
 		parse:   func(*args) Op { return NoGit{} },

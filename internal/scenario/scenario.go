@@ -69,6 +69,7 @@ const (
 	UserMove              // closes an open turn first
 	ModelMove             // answers a request
 	Assertion
+	Inspection // shows something of the agent, and never ends a turn
 )
 
 // StartsAgent reports whether a line of this role ends the set-up.

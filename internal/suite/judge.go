@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -54,9 +53,7 @@ func Judged(s *scenario.Scenario, t target.Target, outcome player.Outcome) Resul
 }
 
 func (t *trial) play(ctx context.Context) (player.Outcome, error) {
-	opts := t.opts.Play
-	opts.Fixtures = cmp.Or(opts.Fixtures, t.file.Fixtures())
-	return player.Play(ctx, t.scenario, t.target, opts)
+	return player.Play(ctx, t.scenario, t.target, t.file.Options(t.opts.Play))
 }
 
 func (t *trial) run(ctx context.Context) error {

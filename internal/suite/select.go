@@ -5,6 +5,7 @@
 package suite
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,11 +16,14 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/skillsim/skillsim/internal/player"
+	"github.com/skillsim/skillsim/internal/project"
 )
 
 // The names that make up a suite.
 const (
-	HiddenDir   = ".skillsim"
+	HiddenDir   = project.SuiteDir
 	ScriptsDir  = "scripts"
 	GoldenDir   = "golden"
 	FixturesDir = "fixtures"
@@ -59,6 +63,12 @@ func (f File) Fixtures() string {
 		return ""
 	}
 	return filepath.Join(f.Suite, FixturesDir)
+}
+
+// Options returns opts with what the scenario takes from its suite.
+func (f File) Options(opts player.Options) player.Options {
+	opts.Fixtures, opts.Project.Suite = cmp.Or(opts.Fixtures, f.Fixtures()), f.Suite
+	return opts
 }
 
 // A Selection is the scenarios of one run.

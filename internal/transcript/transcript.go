@@ -137,6 +137,8 @@ func (f *Formatter) Body(e event.Event) string {
 		return columns(f.word(e.Action)+" "+f.list(e.Resources), "→ "+e.Reply, f.text(e.Text))
 	case event.Result:
 		return columns(string(e.Status), f.payload(e, e.Status == event.OK))
+	case event.Resolved:
+		return columns(f.word(e.Agent), rule(event.Rule{Action: e.Rule.Action, Pattern: e.Rule.Pattern, Effect: e.Rule.Effect, Layer: e.Rule.Layer}))
 	case event.Mode:
 		return f.word(e.Agent)
 	case event.Session:

@@ -6,6 +6,7 @@ import (
 	"github.com/skillsim/skillsim/engine"
 	"github.com/skillsim/skillsim/internal/event"
 	"github.com/skillsim/skillsim/internal/fakeprovider"
+	"github.com/skillsim/skillsim/internal/secret"
 )
 
 func translate(e engine.Event) event.Event {
@@ -48,7 +49,7 @@ func callNumbers(ids []string) []int {
 func Check(agent string, d engine.Decision) event.Check {
 	check := event.Check{Agent: agent, Action: d.Action, Resource: d.Resource, Effect: string(d.Effect), By: string(d.By)}
 	for i, r := range d.Matched {
-		rule := event.Rule{Action: r.Action, Pattern: r.AsWritten(), Effect: string(r.Effect), Layer: r.Layer.String(), File: r.Pos.File, Line: r.Pos.Line}
+		rule := Rule(r)
 		if i == 0 {
 			check.Rule = &rule
 		} else {
@@ -56,4 +57,9 @@ func Check(agent string, d engine.Decision) event.Check {
 		}
 	}
 	return check
+}
+
+// Rule returns a rule as events carry it, less any credential in its pattern.
+func Rule(r engine.Rule) event.Rule {
+	return event.Rule{Action: r.Action, Pattern: secret.Hide(r.AsWritten()), Effect: string(r.Effect), Layer: r.Layer.String(), File: r.Pos.File, Line: r.Pos.Line}
 }

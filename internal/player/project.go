@@ -1,0 +1,109 @@
+package player
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/skillsim/skillsim/internal/coverage"
+	"github.com/skillsim/skillsim/internal/layout"
+	"github.com/skillsim/skillsim/internal/project"
+	"github.com/skillsim/skillsim/internal/scenario"
+	"github.com/skillsim/skillsim/internal/source"
+	"github.com/skillsim/skillsim/internal/target"
+	"github.com/skillsim/skillsim/internal/world"
+)
+
+func (p *player) project(op scenario.Project) error {
+	repo, place, err := p.placement(op)
+	if err != nil {
+		return err
+	}
+	return repo.Install(p.world, place)
+}
+
+func (p *player) placement(op scenario.Project) (repo *project.Repository, place project.Placement, err error) {
+	dir := world.Project
+	for _, s := range p.steps {
+		if cd, ok := s.Op.(scenario.Cd); ok {
+			dir = cd.Dir
+		}
+	}
+	// The parser has checked both paths.
+	place.Dest, _ = world.Path(cmp.Or(op.Dest, world.Project))
+	place.Dir, _ = world.Path(dir)
+	repo, err = p.opts.Project.Open()
+	return repo, place, err
+}
+
+// rules puts an agent's rules among the events.
+func (p *player) rules(op scenario.Rules) error {
+	inspector, ok := p.agent.(target.Inspector)
+	if !ok {
+		return fmt.Errorf("only the embedded engine lists its rules: %w", errors.ErrUnsupported)
+	}
+	events, err := inspector.Rules(op.Agent)
+	p.drive(p.step)
+	for _, e := range events {
+		p.emit(e)
+	}
+	return p.refusal(err)
+}
+
+// tally counts the run toward coverage, if that is wanted.
+func (p *player) tally() {
+	inspector, ok := p.agent.(target.Inspector)
+	if !ok || p.opts.Cover == nil {
+		return
+	}
+	run := coverage.Run{Skills: inspector.Skills(), Events: p.Events, Origin: p.origins()}
+	events, _ := inspector.Rules("") // only an agent's name can be wrong
+	for _, e := range events {
+		run.Rules = append(run.Rules, *p.spellEvent(e).Rule)
+	}
+	p.opts.Cover.Add(run)
+}
+
+// origins returns a function that traces a place in the world to the file it was copied from.
+func (p *player) origins() func(source.Pos) (coverage.Origin, bool) {
+	copies := map[string]coverage.Origin{}
+	return func(pos source.Pos) (coverage.Origin, bool) {
+		if line := p.scenario.LineOf(pos); line > 0 {
+			return coverage.Origin{Pos: p.scenario.Pos(line)}, true
+		}
+		origin, known := copies[pos.File]
+		if name, err := world.Path(pos.File); !known && err == nil {
+			origin = p.copiedFrom(name)
+			copies[pos.File] = origin
+		}
+		origin.Line = pos.Line
+		return origin, origin.File != ""
+	}
+}
+
+func (p *player) copiedFrom(name string) (origin coverage.Origin) {
+	for _, s := range slices.Backward(p.steps) {
+		var top, dest string
+		switch op := s.Op.(type) {
+		case scenario.Project:
+			repo, place, _ := p.placement(op) // the line has been played
+			top, dest = repo.Top(place), place.Dest
+		case scenario.Use:
+			top = filepath.Join(p.opts.Fixtures, op.Fixture)
+			dest, _ = world.Path(cmp.Or(op.Dest, world.Project))
+		default:
+			continue
+		}
+		file := filepath.Join(top, strings.TrimPrefix(name, dest))
+		if _, err := os.Stat(file); err == nil && layout.Within(dest, name) {
+			origin.File = project.Shown(file)
+			_, origin.Project = s.Op.(scenario.Project)
+			break
+		}
+	}
+	return origin
+}

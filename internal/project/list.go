@@ -1,0 +1,109 @@
+package project
+
+import (
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/skillsim/skillsim/internal/config"
+	"github.com/skillsim/skillsim/internal/layout"
+	"github.com/skillsim/skillsim/internal/world"
+)
+
+const (
+	globalDir = "/.config/opencode"
+	skillFile = "SKILL.md"
+)
+
+// configNames are the names of config files. The first counts only in the global directory.
+func configNames() []string { return []string{"config.json", "opencode.json", "opencode.jsonc"} }
+
+// treeNames are the directories in a config directory that hold agents and skills.
+func treeNames() []string { return []string{"agent", "agents", "skill", "skills"} }
+
+// places returns the paths in a world where set-up may stand.
+func places(p Placement) (configs, others []string) {
+	dirs := []string{p.Dest}
+	for dir := p.Dir; dir != p.Dest && layout.Within(p.Dest, dir); dir = path.Dir(dir) {
+		dirs = append(dirs, dir)
+	}
+	var configDirs []string
+	for _, dir := range dirs {
+		configDirs = append(configDirs, dir+"/.opencode")
+		others = append(others, dir+"/AGENTS.md", dir+"/.claude/skills", dir+"/.agents/skills")
+	}
+	if p.Dest != world.Project {
+		const global = world.Home + globalDir
+		configDirs = append(configDirs, p.Dest, global)
+		configs, others = append(configs, global+"/"+configNames()[0]), append(others, global+"/AGENTS.md")
+	}
+	for _, dir := range slices.Concat(dirs, configDirs) {
+		for _, name := range configNames()[1:] {
+			configs = append(configs, dir+"/"+name)
+		}
+	}
+	for _, dir := range configDirs {
+		for _, name := range treeNames() {
+			others = append(others, dir+"/"+name)
+		}
+	}
+	slices.Sort(configs)
+	return slices.Compact(configs), others
+}
+
+func (r *Repository) list(p Placement) ([]File, error) {
+	c := newCollector(r, p)
+	configs, others := places(p)
+	for _, name := range configs {
+		c.takeConfig(name)
+	}
+	for _, name := range others {
+		c.take(name)
+	}
+	if c.err != nil {
+		return nil, c.err
+	}
+	return c.files, nil
+}
+
+// takeConfig takes a config file and what it refers to. A {file:} outside the
+// repository, which is often a key, gets a stand-in so that the config still loads.
+func (c *collector) takeConfig(name string) {
+	i, ok := c.index[c.take(name)]
+	if !ok {
+		return
+	}
+	data := config.WithoutFiles(world.Home, name, c.files[i].Data, func(file string) bool {
+		c.takeFile(file)
+		return layout.Within(c.Dest, file)
+	})
+	c.files[i].Data = data
+
+	skillPaths, instructions := config.NamedPaths(world.Home, data)
+	for _, dir := range skillPaths {
+		c.take(c.abs(dir))
+	}
+	for _, pattern := range instructions {
+		if pattern = c.abs(pattern); layout.Within(c.Dest, pattern) {
+			// A malformed pattern matches nothing, for the agent too.
+			matches, _ := doublestar.Glob(os.DirFS(c.top), strings.TrimPrefix(pattern, c.Dest+"/"), doublestar.WithNoFollow())
+			for _, match := range matches {
+				c.takeFile(path.Join(c.Dest, match))
+			}
+		}
+	}
+}
+
+func (c *collector) abs(name string) string {
+	return layout.Abs(c.Dir, layout.Place{Home: world.Home}.ExpandHome(name))
+}
+
+// takeFile is take for a name that stands for one file, never for a tree.
+func (c *collector) takeFile(name string) {
+	if info, err := os.Stat(c.top + strings.TrimPrefix(name, c.Dest)); err != nil || !info.IsDir() {
+		c.take(name)
+	}
+}

@@ -1,0 +1,39 @@
+package project
+
+import (
+	"errors"
+	"sync"
+)
+
+// A Source says which repository a scenario's project line copies from.
+type Source struct {
+	Dir        string   // the repository that the user named, if any
+	Suite      string   // the scenario's suite, if it is in one
+	AllowLinks []string // what links may lead to outside the repository
+	Cache      *Cache   // nil to read the repository afresh
+}
+
+// A Cache lets the scenarios of one run share what is read. The zero value is empty.
+type Cache struct{ repositories sync.Map }
+
+// Open returns the repository. A scenario may be a stranger's, so one that is
+// in no suite gets none unless the user names it.
+func (s Source) Open() (*Repository, error) {
+	if s.Cache == nil {
+		return s.open()
+	}
+	open, _ := s.Cache.repositories.LoadOrStore([2]string{s.Dir, s.Suite}, sync.OnceValues(s.open))
+	return open.(func() (*Repository, error))()
+}
+
+var errNoRepository = errors.New("the scenario is in no repository's suite, so project has nothing to copy; name a repository with --project DIR")
+
+func (s Source) open() (*Repository, error) {
+	switch {
+	case s.Dir != "":
+		return open(s.Dir, s.AllowLinks)
+	case s.Suite != "":
+		return holding(s.Suite, s.AllowLinks)
+	}
+	return nil, errNoRepository
+}
