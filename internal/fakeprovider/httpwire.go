@@ -1,0 +1,120 @@
+package fakeprovider
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/skillsim/skillsim/engine"
+)
+
+type chatRequest struct {
+	Messages []struct {
+		Role       string
+		Content    chatContent
+		ToolCalls  []chatCall `json:"tool_calls"`
+		ToolCallID string     `json:"tool_call_id"`
+	}
+	Tools []struct {
+		Function struct {
+			Name, Description string
+			Parameters        json.RawMessage
+		}
+	}
+}
+
+// A chatContent is a message's text, which arrives as a string or in parts.
+type chatContent string
+
+func (c *chatContent) UnmarshalJSON(data []byte) error {
+	if data[0] != '[' {
+		return json.Unmarshal(data, (*string)(c))
+	}
+	var parts []struct{ Text string }
+	if err := json.Unmarshal(data, &parts); err != nil {
+		return err
+	}
+	texts := make([]string, len(parts))
+	for i, part := range parts {
+		texts[i] = part.Text
+	}
+	*c = chatContent(strings.Join(texts, "\n"))
+	return nil
+}
+
+type chatCall struct {
+	Index    int          `json:"index"`
+	ID       string       `json:"id"`
+	Type     string       `json:"type"`
+	Function chatFunction `json:"function"`
+}
+
+type chatFunction struct {
+	Name      string `json:"name"`
+	Arguments string `json:"arguments"`
+}
+
+type chatChunk struct {
+	Object  string       `json:"object"`
+	Choices []chatChoice `json:"choices"`
+	Usage   *chatUsage   `json:"usage,omitempty"`
+}
+
+type chatChoice struct {
+	Index        int       `json:"index"`
+	Delta        chatDelta `json:"delta"`
+	FinishReason string    `json:"finish_reason,omitempty"`
+}
+
+type chatDelta struct {
+	Role      engine.Role `json:"role,omitempty"`
+	Content   string      `json:"content,omitempty"`
+	ToolCalls []chatCall  `json:"tool_calls,omitempty"`
+}
+
+type chatUsage struct {
+	Prompt     int `json:"prompt_tokens"`
+	Completion int `json:"completion_tokens"`
+	Total      int `json:"total_tokens"`
+}
+
+type chatError struct {
+	Message string `json:"message"`
+	Code    string `json:"code,omitempty"`
+}
+
+func (c chatRequest) request() engine.Request {
+	var req engine.Request
+	var system []string
+	for _, m := range c.Messages {
+		if m.Role == "system" {
+			system = append(system, string(m.Content))
+			continue
+		}
+		message := engine.Message{Role: engine.Role(m.Role), Text: string(m.Content), CallID: m.ToolCallID}
+		for _, call := range m.ToolCalls {
+			message.Calls = append(message.Calls, engine.ToolCall{ID: call.ID, Name: call.Function.Name, Arguments: call.Function.Arguments})
+		}
+		req.Messages = append(req.Messages, message)
+	}
+	req.System = strings.Join(system, "\n")
+	for _, tool := range c.Tools {
+		f := tool.Function
+		req.Tools = append(req.Tools, engine.ToolSpec{Name: f.Name, Description: f.Description, Schema: string(f.Parameters)})
+	}
+	return req
+}
+
+// chunks returns the whole answer in one chunk, and its end in another.
+func chunks(resp engine.Response) []chatChunk {
+	const object = "chat.completion.chunk"
+	delta, finish := chatDelta{Role: engine.RoleAssistant, Content: resp.Text}, "stop"
+	for i, call := range resp.Calls {
+		delta.ToolCalls = append(delta.ToolCalls, chatCall{i, call.ID, "function", chatFunction{call.Name, call.Arguments}})
+		finish = "tool_calls"
+	}
+	used := resp.Usage
+	return []chatChunk{
+		{Object: object, Choices: []chatChoice{{Delta: delta}}},
+		{Object: object, Choices: []chatChoice{{FinishReason: finish}}, Usage: &chatUsage{used.Input, used.Output, used.Input + used.Output}},
+	}
+}

@@ -1,0 +1,176 @@
+// Package release fetches OpenCode binaries through the user's npm, and caches them.
+package release
+
+import (
+	"archive/tar"
+	"bytes"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/google/renameio/v2"
+	"golang.org/x/sys/cpu"
+	"golang.org/x/sys/unix"
+)
+
+// member is where a platform's package keeps its binary.
+const member = "package/bin/opencode"
+
+// lockPoll is how often a fetch looks whether another one has finished.
+const lockPoll = 100 * time.Millisecond
+
+// A tag or a range would make the cache go stale, and npm would take other
+// text for a path or a URL.
+var exactVersion = regexp.MustCompile(`^[12]\.\d+\.\d+(-[0-9A-Za-z.-]+)?$`)
+
+// Fetch returns the path of a release's binary, downloading it on first use.
+// Any number of processes may call it at once.
+func Fetch(ctx context.Context, version string, progress io.Writer) (string, error) {
+	if !exactVersion.MatchString(version) {
+		return "", fmt.Errorf("%q is not an exact 1.x or 2.x version; write one such as opencode@1.19.5", version)
+	}
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return "", err
+	}
+	binary := filepath.Join(cache, "skillsim", "opencode-"+version+"-"+platform(), "opencode")
+	if exists(binary) {
+		return binary, nil
+	}
+	if _, err := exec.LookPath("npm"); err != nil {
+		return "", fmt.Errorf("opencode@%s is not cached, and npm is not on PATH; install Node.js, or name a binary by its path", version)
+	}
+	held, err := lock(ctx, filepath.Dir(binary))
+	if err != nil {
+		return "", err
+	}
+	defer held.Close()
+	if exists(binary) {
+		return binary, nil
+	}
+	spec := packageName(version) + "@" + version
+	fmt.Fprintf(progress, "fetching %s with npm\n", spec)
+	if err := download(ctx, spec, binary); err != nil {
+		return "", fmt.Errorf("fetching %s: %w", spec, err)
+	}
+	fmt.Fprintf(progress, "cached at %s\n", binary)
+	return binary, nil
+}
+
+// packageName names the package that opencode-ai or @opencode/cli would install here.
+func packageName(version string) string {
+	if strings.HasPrefix(version, "1.") {
+		return "opencode-" + platform()
+	}
+	return "@opencode/cli-" + platform()
+}
+
+func platform() string {
+	name := runtime.GOOS + "-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
+	if runtime.GOARCH == "amd64" && !cpu.X86.HasAVX2 {
+		name += "-baseline"
+	}
+	if exists("/etc/alpine-release") {
+		name += "-musl"
+	}
+	return name
+}
+
+func exists(name string) bool {
+	_, err := os.Stat(name)
+	return err == nil
+}
+
+// lock makes dir and holds it until the returned file is closed.
+func lock(ctx context.Context, dir string) (*os.File, error) {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return nil, err
+	}
+	f, err := os.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	for {
+		err := unix.Flock(int(f.Fd()), unix.LOCK_EX|unix.LOCK_NB)
+		if err == nil {
+			return f, nil
+		}
+		if !errors.Is(err, unix.EWOULDBLOCK) {
+			return nil, errors.Join(err, f.Close())
+		}
+		select {
+		case <-ctx.Done():
+			return nil, errors.Join(ctx.Err(), f.Close())
+		case <-time.After(lockPoll):
+		}
+	}
+}
+
+func download(ctx context.Context, spec, binary string) error {
+	// The name is fixed, so that the next fetch clears up after a killed one.
+	work := filepath.Join(filepath.Dir(binary), "download")
+	if err := errors.Join(os.RemoveAll(work), os.Mkdir(work, 0o755)); err != nil {
+		return err
+	}
+	defer os.RemoveAll(work)
+
+	var stderr bytes.Buffer
+	npm := exec.CommandContext(ctx, "npm", "pack", "--ignore-scripts", "--loglevel=error", spec)
+	npm.Dir, npm.Stderr, npm.WaitDelay = work, &stderr, time.Second
+	if err := npm.Run(); err != nil {
+		return fmt.Errorf("npm pack: %w\n%s", err, bytes.TrimSpace(stderr.Bytes()))
+	}
+	packed, err := os.ReadDir(work)
+	if err != nil {
+		return err
+	}
+	if len(packed) != 1 {
+		return fmt.Errorf("npm pack wrote %d files, not one", len(packed))
+	}
+	return extract(filepath.Join(work, packed[0].Name()), binary)
+}
+
+func extract(tarball, binary string) error {
+	f, err := os.Open(tarball)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	unzipped, err := gzip.NewReader(f)
+	if err != nil {
+		return err
+	}
+	archive := tar.NewReader(unzipped)
+	for {
+		header, err := archive.Next()
+		switch {
+		case errors.Is(err, io.EOF):
+			return errors.New("the package has no " + member)
+		case err != nil:
+			return err
+		case header.Name == member && header.Typeflag == tar.TypeReg:
+			return install(archive, filepath.Dir(tarball), binary)
+		}
+	}
+}
+
+func install(content io.Reader, work, binary string) error {
+	f, err := renameio.NewPendingFile(binary, renameio.WithTempDir(work), renameio.WithPermissions(0o755))
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	if _, err := io.Copy(f, content); err != nil {
+		return err
+	}
+	return f.CloseAtomicallyReplace()
+}

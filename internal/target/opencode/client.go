@@ -1,0 +1,138 @@
+package opencode
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+)
+
+// maxReplyBytes bounds one reply or event of a server.
+const maxReplyBytes = 256 << 20
+
+// A client calls a server's API. What it returns has the world's paths.
+type client struct {
+	http     *http.Client
+	base     string
+	password string
+	dir      string // the agent's directory, as the server sees it
+	paths    paths
+}
+
+func (c *client) get(ctx context.Context, path string, reply any) error {
+	return c.call(ctx, http.MethodGet, path, nil, reply)
+}
+
+func (c *client) post(ctx context.Context, path string, body object, reply any) error {
+	return c.call(ctx, http.MethodPost, path, body, reply)
+}
+
+// An object is the body of a request.
+type object = map[string]any
+
+func (c *client) call(ctx context.Context, method, path string, body object, reply any) error {
+	stream, err := c.open(ctx, method, path, body)
+	if err != nil {
+		return err
+	}
+	defer stream.Close()
+	text, err := c.read(stream)
+	if err == nil && reply != nil {
+		err = json.Unmarshal([]byte(text), reply)
+	}
+	if err != nil {
+		return fmt.Errorf("%s %s: %w", method, path, err)
+	}
+	return nil
+}
+
+func (c *client) read(stream io.Reader) (string, error) {
+	data, err := io.ReadAll(io.LimitReader(stream, maxReplyBytes))
+	return c.paths.inward(string(data)), err
+}
+
+func (c *client) open(ctx context.Context, method, path string, body object) (io.ReadCloser, error) {
+	var data []byte
+	if body != nil {
+		data, _ = json.Marshal(body) // it holds strings, lists and objects only
+	}
+	req, err := http.NewRequestWithContext(ctx, method, c.base+path, bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	req.SetBasicAuth("opencode", c.password)
+	req.Header.Set("Content-Type", "application/json")
+	req.Header.Set("X-Opencode-Directory", url.PathEscape(c.dir))
+	resp, err := c.http.Do(req)
+	if err != nil {
+		return nil, err
+	}
+	if resp.StatusCode >= http.StatusBadRequest {
+		defer resp.Body.Close()
+		text, _ := c.read(resp.Body) // the status says enough without it
+		return nil, &apiError{request: method + " " + path, status: resp.StatusCode, body: text}
+	}
+	return resp.Body, nil
+}
+
+// An apiError is a server's refusal.
+type apiError struct {
+	request string
+	status  int
+	body    string
+}
+
+func (e *apiError) Error() string {
+	var fault struct {
+		Name string
+		Data struct {
+			Path, Message string
+			Issues        []struct {
+				Path    []any
+				Message string
+			}
+		}
+	}
+	if json.Unmarshal([]byte(e.body), &fault) != nil || !strings.HasPrefix(fault.Name, "Config") {
+		return fmt.Sprintf("%s: status %d: %s", e.request, e.status, strings.TrimSpace(e.body))
+	}
+	lines := []string{strings.TrimSpace("invalid config in " + fault.Data.Path + ": " + fault.Data.Message)}
+	for _, issue := range fault.Data.Issues {
+		lines = append(lines, fmt.Sprintf("%v: %s", issue.Path, issue.Message))
+	}
+	return strings.Join(lines, "\n  ")
+}
+
+// subscribe returns the server's events, from the moment it returns. The channel
+// is closed when the stream or ctx ends.
+func (c *client) subscribe(ctx context.Context, d dialect) (<-chan notice, error) {
+	stream, err := c.open(ctx, http.MethodGet, d.traits().eventPath, nil)
+	if err != nil {
+		return nil, err
+	}
+	lines := bufio.NewScanner(stream)
+	lines.Buffer(nil, maxReplyBytes)
+	lines.Scan() // the greeting
+	notices := make(chan notice)
+	go func() {
+		defer close(notices)
+		defer stream.Close()
+		for lines.Scan() {
+			data, isEvent := strings.CutPrefix(lines.Text(), "data:")
+			if !isEvent {
+				continue
+			}
+			select {
+			case notices <- d.decode([]byte(c.paths.inward(data))):
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	return notices, nil
+}

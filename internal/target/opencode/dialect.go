@@ -1,0 +1,96 @@
+package opencode
+
+import (
+	"context"
+
+	"github.com/skillsim/skillsim/engine"
+	"github.com/skillsim/skillsim/internal/event"
+	"github.com/skillsim/skillsim/internal/permission"
+)
+
+// A dialect is the API of one major version. Sessions go by the server's IDs.
+type dialect interface {
+	traits() traits
+	// decode returns the zero notice for an event that does not matter.
+	decode(data []byte) notice
+
+	// modes waits until the set-up is loaded. The default agent comes first.
+	modes(ctx context.Context, c *client) ([]mode, error)
+	// skills returns the IDs of the skills that come from files.
+	skills(ctx context.Context, c *client) ([]string, error)
+
+	create(ctx context.Context, c *client, agent string) (session string, err error)
+	choose(ctx context.Context, c *client, session, agent string) error
+	// prompt and compact see to it that an idle notice follows all that they cause.
+	prompt(ctx context.Context, c *client, session, agent, text string) error
+	compact(ctx context.Context, c *client, session string) error
+	reply(ctx context.Context, c *client, ask notice, reply engine.Reply) error
+}
+
+// traits are the differences between dialects that are plain data.
+type traits struct {
+	profile     string
+	versionPath string
+	eventPath   string
+	vocabulary  vocabulary
+	// announces is set if a step notice comes before each request to the model.
+	announces bool
+	// sharesFeedback is set if a rejection's message goes to the other open asks.
+	sharesFeedback bool
+	// summaryHeading must start a summary.
+	summaryHeading string
+}
+
+// A mode is one of the server's agents.
+type mode struct {
+	name       string
+	selectable bool
+	rules      []permission.Rule // resolved, weakest first
+}
+
+type noticeKind int
+
+const (
+	_        noticeKind = iota
+	stepped             // agent: a request to the model follows
+	retried             // the same request follows
+	spawned             // call: the session is that call's child
+	started             // call
+	asked               // id, call, ask
+	settled             // id: the ask has been answered
+	finished            // call, outcome
+	failed              // text, reason: the turn or its summary failed
+	queried             // id: a tool has a question of its own
+	idle                // the turn is over
+)
+
+// A notice is a server's event, in terms common to the dialects.
+type notice struct {
+	kind    noticeKind
+	session string
+	id      string
+	call    string
+	agent   string
+	text    string
+	reason  event.Reason
+	ask     engine.PermissionRequest
+	outcome outcome
+}
+
+// An outcome is how a call ended.
+type outcome struct {
+	status event.Status
+	raw    string // as the model is sent it
+	exit   int    // of a shell command
+}
+
+// sessionTitle spares the server a request for one.
+const sessionTitle = "scenario"
+
+func replyBody(key string, reply engine.Reply) object {
+	body := object{key: reply.Answer}
+	if reply.Message != "" {
+		body["message"] = reply.Message
+	}
+	return body
+}

@@ -1,0 +1,136 @@
+package opencode
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/skillsim/skillsim/engine"
+	"github.com/skillsim/skillsim/internal/event"
+)
+
+// report emits a session's calls in order, up to the first that is not done,
+// and answers the asks of that one.
+func (t *turn) report(ctx context.Context, s *session) error {
+	if s.rejection != nil {
+		if err := t.rejectRest(ctx, s); err != nil {
+			return err
+		}
+	}
+	for len(s.calls) > 0 {
+		c := s.calls[0]
+		t.progress(s, c)
+		if c.outcome != nil {
+			t.complete(s)
+			continue
+		}
+		if c.child != nil {
+			return t.report(ctx, c.child)
+		}
+		if len(c.asks) == 0 {
+			return nil
+		}
+		ask := c.asks[0]
+		c.asks = c.asks[1:]
+		if err := t.answer(ctx, s, c, ask); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// progress emits what has happened to the first unreported call so far.
+func (t *turn) progress(s *session, c *call) {
+	if !c.begun {
+		c.begun = true
+		t.emit(s, event.Event{Kind: event.Call, Call: c.number})
+	}
+	for _, e := range c.answered {
+		t.emit(s, e)
+	}
+	c.answered = nil
+	if c.child != nil && c.child.id == "" {
+		s.children++
+		c.child.id = event.SessionID(fmt.Sprintf("%s.%d", s.id, s.children))
+		t.emit(c.child, event.Event{Kind: event.Session, Agent: c.child.agent, Reason: event.Subagent})
+	}
+}
+
+// complete emits the result of the first unreported call.
+func (t *turn) complete(s *session) {
+	c := s.calls[0]
+	if c.child != nil {
+		t.conclude(c.child)
+	}
+	if c.outcome == nil {
+		c.outcome = &outcome{status: event.Failed, raw: "the turn ended before the call did"}
+	}
+	if c.rejected && c.outcome.status != event.OK {
+		c.outcome.status = event.Rejected
+	}
+	t.emit(s, event.Event{Kind: event.Result, Call: c.number, Status: c.outcome.status, Text: payload(c.Name, *c.outcome), Raw: c.outcome.raw})
+	s.calls, s.history = s.calls[1:], append(s.history, c)
+}
+
+// conclude emits all that is left of a session whose turn is over.
+func (t *turn) conclude(s *session) {
+	for len(s.calls) > 0 {
+		t.progress(s, s.calls[0])
+		t.complete(s)
+	}
+	t.flushSummary(s)
+	if s.failure != nil {
+		t.emit(s, *s.failure)
+	}
+	s.failure, s.refusal, s.rejection, s.announced = nil, nil, nil, false
+}
+
+// answer puts an ask to the user, and the reply to the server.
+func (t *turn) answer(ctx context.Context, s *session, c *call, n notice) error {
+	ask := n.ask
+	ask.CallID, ask.Action = c.ID, t.traits.vocabulary.ours(ask.Action)
+	reply, err := t.setup.User.Approve(ctx, ask)
+	if err != nil {
+		return err
+	}
+	c.answered = append(c.answered, event.Event{
+		Kind: event.Ask, Call: c.number, Action: ask.Action, Resources: ask.Resources, Save: ask.Save,
+		Reply: string(reply.Answer), Text: reply.Message,
+	})
+	if reply.Answer == engine.Reject {
+		c.rejected, s.rejection = true, &reply
+		for _, other := range s.calls { // the server settles these itself
+			other.rejected = other.rejected || len(other.asks) > 0
+			other.asks = nil
+		}
+	}
+	return t.send(ctx, n, reply)
+}
+
+// rejectRest gives asks that came after a rejection the answer that the server
+// gives those that came before, so that their timing does not matter.
+func (t *turn) rejectRest(ctx context.Context, s *session) error {
+	reply := *s.rejection
+	if !t.traits.sharesFeedback {
+		reply.Message = ""
+	}
+	for _, c := range s.calls {
+		for _, ask := range c.asks {
+			c.rejected = true
+			if err := t.send(ctx, ask, reply); err != nil {
+				return err
+			}
+		}
+		c.asks = nil
+	}
+	return nil
+}
+
+func (t *turn) send(ctx context.Context, ask notice, reply engine.Reply) error {
+	err := t.dialect.reply(ctx, t.server.api, ask, reply)
+	if refusal, ok := errors.AsType[*apiError](err); err == nil || ok && refusal.status == http.StatusNotFound {
+		return nil // not found: the reply to another ask has settled this one
+	}
+	return t.broken(ctx, err)
+}

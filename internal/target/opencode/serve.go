@@ -1,0 +1,88 @@
+package opencode
+
+import (
+	"context"
+	"errors"
+
+	"github.com/skillsim/skillsim/engine"
+	"github.com/skillsim/skillsim/internal/event"
+	"github.com/skillsim/skillsim/internal/fakeprovider"
+)
+
+// summariser is the agent that makes summaries in 1.x.
+const summariser = "compaction"
+
+// serve has the model answer a request. An error that is not the provider's ends the run.
+func (t *turn) serve(ctx context.Context, s *session, x exchange) error {
+	req := t.traits.vocabulary.request(x.request, t.server.paths)
+	if s.step == summariser || wantsSummary(req) {
+		req.Purpose = engine.Summary
+	} else if err := t.beforeMain(s, req); err != nil {
+		return err
+	}
+	req.Session, req.Agent, req.Skills = string(s.id), s.agent, listed(req, t.skills)
+	t.served, s.announced, s.failure = true, false, nil
+
+	resp, err := t.setup.Model.Complete(ctx, req)
+	refusal, refused := errors.AsType[*engine.ProviderError](err)
+	switch {
+	case refused:
+	case err != nil:
+		return err
+	case req.Purpose == engine.Summary:
+		t.flushSummary(s)
+		s.summary = &event.Event{Kind: event.Compact, Reason: t.summaryReason(s), Text: resp.Text}
+		resp.Text = t.traits.summaryHeading + resp.Text
+	default:
+		resp.Calls = t.expect(s, resp.Calls)
+	}
+	s.refusal = refusal
+	x.answer <- answer{resp, err}
+	return nil
+}
+
+// beforeMain emits what only the next main request reveals.
+func (t *turn) beforeMain(s *session, req engine.Request) error {
+	if s.step != "" {
+		s.agent = s.step
+	}
+	if s == t.current {
+		t.enter(s.agent) // a plan tool may have changed it
+	}
+	if e := s.review(req); e != nil {
+		t.emit(s, *e)
+	}
+	if t.loaded {
+		return nil
+	}
+	t.loaded = true
+	return t.mask.Lift()
+}
+
+func (t *turn) summaryReason(s *session) event.Reason {
+	switch {
+	case t.manual:
+		return event.Manual
+	case s.overflowed():
+		return event.Overflow
+	}
+	return event.WindowFull
+}
+
+func (t *turn) flushSummary(s *session) {
+	if s.summary != nil {
+		t.emit(s, *s.summary)
+		s.summary = nil
+	}
+}
+
+// expect notes the calls of a response, and returns them in the release's terms.
+func (t *turn) expect(s *session, calls []engine.ToolCall) []engine.ToolCall {
+	s.latest, s.rejection = nil, nil
+	translated := make([]engine.ToolCall, len(calls))
+	for i, c := range calls {
+		s.calls = append(s.calls, &call{ToolCall: c, number: fakeprovider.CallNumber(c.ID)})
+		translated[i] = t.traits.vocabulary.call(c, t.server.paths)
+	}
+	return translated
+}

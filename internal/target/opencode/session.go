@@ -1,0 +1,134 @@
+package opencode
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/skillsim/skillsim/engine"
+	"github.com/skillsim/skillsim/internal/event"
+)
+
+// A session is what the harness knows of one of the server's.
+type session struct {
+	id       event.SessionID
+	serverID string
+	agent    string
+	children int
+
+	announced bool   // a request to the model is on its way
+	step      string // the agent that makes it
+
+	calls     []*call       // of the latest response, in order, until each is reported
+	latest    *call         // the one that started last
+	rejection *engine.Reply // given to one of those calls
+	history   []*call       // reported calls whose results the model may still be sent
+
+	refusal *engine.ProviderError // the answer to the latest request, if it was one
+	failure *event.Event          // reported unless the session recovers
+	summary *event.Event          // reported once its effect can be seen
+}
+
+// A call is a tool call on its way through the server.
+type call struct {
+	engine.ToolCall
+	number   int
+	running  bool
+	begun    bool          // its call event is out
+	asks     []notice      // not yet answered
+	answered []event.Event // not yet emitted
+	rejected bool
+	child    *session
+	outcome  *outcome
+}
+
+// active returns the session whose turn it is. Parallel subagents take theirs
+// in the order of their calls.
+func (s *session) active() *session {
+	if len(s.calls) > 0 && s.calls[0].child != nil && s.calls[0].child.id != "" {
+		return s.calls[0].child.active()
+	}
+	return s
+}
+
+// find returns the unreported call with an ID, in s or below it.
+func (s *session) find(id string) *call {
+	for _, c := range s.calls {
+		if c.ID == id {
+			return c
+		}
+		if c.child != nil {
+			if found := c.child.find(id); found != nil {
+				return found
+			}
+		}
+	}
+	return nil
+}
+
+// clearedResult is what 1.x sends in place of a pruned result.
+const clearedResult = "[Old tool result content cleared]"
+
+// review compares a main request with the history, and returns the compact or
+// prune event that accounts for what is missing.
+func (s *session) review(req engine.Request) *event.Event {
+	sent := map[string]string{}
+	for _, m := range req.Messages {
+		if m.Role == engine.RoleTool {
+			sent[m.CallID] = m.Text
+		}
+	}
+	quoted := s.quoted(req)
+	e, pruned := event.Event{Kind: event.Prune}, false
+	if s.summary != nil {
+		e = *s.summary
+	}
+	s.history = slices.DeleteFunc(s.history, func(c *call) bool {
+		text, ok := sent[c.ID]
+		if ok && text != clearedResult || quoted[c] {
+			e.Kept = append(e.Kept, c.number)
+			return false
+		}
+		if ok || s.summary != nil {
+			e.Cleared, pruned = append(e.Cleared, c.number), true
+		}
+		return true
+	})
+	if s.summary == nil && !pruned {
+		return nil
+	}
+	s.summary = nil
+	return &e
+}
+
+// quoted returns the calls whose results a checkpoint of 2.x repeats in full.
+func (s *session) quoted(req engine.Request) map[*call]bool {
+	if len(req.Messages) == 0 || !strings.Contains(req.Messages[0].Text, "<conversation-checkpoint>") {
+		return nil
+	}
+	_, recent, _ := strings.Cut(req.Messages[0].Text, "<recent-context>")
+	whole := map[*call]bool{}
+	for _, c := range slices.Backward(s.history) {
+		label := "[Tool result]: "
+		if c.outcome.status != event.OK {
+			label = "[Tool error]: "
+		}
+		if i := strings.LastIndex(recent, label+c.outcome.raw+"\n"); i >= 0 {
+			whole[c], recent = true, recent[:i]
+		}
+	}
+	return whole
+}
+
+// fail notes an error of the server, with the reason that the model's last answer gives it.
+func (s *session) fail(n notice) {
+	reason := n.reason
+	switch {
+	case s.overflowed():
+		reason = event.Overflow
+	case s.refusal != nil:
+		reason = event.ProviderError
+	}
+	s.failure = &event.Event{Kind: event.Error, Reason: reason, Raw: n.text}
+}
+
+func (s *session) overflowed() bool { return s.refusal != nil && s.refusal.Code == engine.CodeOverflow }
