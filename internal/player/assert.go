@@ -105,8 +105,8 @@ func (p *player) among(what string, kind event.Kind, match func(event.Event) boo
 }
 
 func (p *player) result(want scenario.Result) (finding, error) {
-	if !slices.ContainsFunc(p.log.window, func(e event.Event) bool { return e.Kind == event.Result }) {
-		return finding{}, errors.New("no call ended during the latest driving line; put this under its call, or under a subagent's say")
+	if !slices.ContainsFunc(p.log.window, func(e event.Event) bool { return e.Call > 0 }) {
+		return finding{}, errors.New("the latest driving line has no call; put this under its call, or under a subagent's say")
 	}
 	return p.among("result", event.Result, func(e event.Event) bool {
 		return e.Status == want.Status && (matches(want.Text, e.Text) || e.Status != event.OK && matches(want.Text, e.Raw))

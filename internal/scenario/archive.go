@@ -86,10 +86,10 @@ func (p *parser) addFiles(files []File) {
 }
 
 // WithGolden returns an archive with a profile's golden set to transcript, or
-// false if the archive is not in UTF-8. Every byte outside that section stays as
+// false if the archive is in UTF-16. Every byte outside that section stays as
 // it is, and the section takes the archive's line endings.
 func WithGolden(archive []byte, profile, transcript string) ([]byte, bool) {
-	if bytes.IndexByte(archive, 0) >= 0 {
+	if bytes.HasPrefix(archive, []byte("\xff\xfe")) || bytes.HasPrefix(archive, []byte("\xfe\xff")) {
 		return nil, false
 	}
 	lines := slices.Collect(bytes.Lines(archive))

@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strconv"
 	"strings"
@@ -131,13 +132,22 @@ func (a *args) number(what, word string, least, most int) int {
 	return n
 }
 
+// instructionBytes is about what one instruction of a compiled expression takes.
+const instructionBytes = 64
+
 func (a *args) regexp() *regexp.Regexp {
 	pattern := a.word()
-	if _, err := regexp.Compile(pattern); err != nil {
+	tree, err := syntax.Parse(pattern, syntax.Perl)
+	if err != nil {
 		a.fail(fault("%v", err).WithHint(`put \ before a character that is meant literally`))
 		return nil
 	}
-	return regexp.MustCompile("(?m)" + pattern)
+	// A short expression with repeat counts can compile to megabytes.
+	program, _ := syntax.Compile(tree.Simplify()) // never fails on a parsed tree
+	a.fail(a.parser.spend(instructionBytes, len(program.Inst)))
+	re, err := regexp.Compile("(?m)" + pattern)
+	a.fail(err)
+	return re
 }
 
 func (a *args) optionalRegexp() *regexp.Regexp {
@@ -150,7 +160,8 @@ func (a *args) optionalRegexp() *regexp.Regexp {
 // pairs takes all remaining arguments as key=value or key@=SECTION.
 func (a *args) pairs() event.Args {
 	var pairs event.Args
-	for a.more() {
+	seen := map[string]bool{}
+	for a.more() && a.err == nil {
 		word := a.word()
 		key, value, ok := strings.Cut(word, "=")
 		if !ok || key == "" {
@@ -160,9 +171,10 @@ func (a *args) pairs() event.Args {
 		if key, ok = strings.CutSuffix(key, "@"); ok {
 			value = a.section(value)
 		}
-		if slices.ContainsFunc(pairs, func(arg event.Arg) bool { return arg.Key == key }) {
+		if seen[key] {
 			a.misuse("%s is given twice", key)
 		}
+		seen[key] = true
 		pairs = append(pairs, event.Arg{Key: key, Value: value})
 	}
 	return pairs

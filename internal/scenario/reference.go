@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-const syntax = `A scenario is one txtar file: a script, then the files of a small world. The world's home is ¤/home/user¤, with a git repository at ¤~/project¤, where the agent starts. Names that begin with ¤~/¤ are under the home; all others are under the project.
+const introduction = `A scenario is one txtar file: a script, then the files of a small world. The world's home is ¤/home/user¤, with a git repository at ¤~/project¤, where the agent starts. Names that begin with ¤~/¤ are under the home; all others are under the project.
 
     # A skill in a linked directory can read its own files without a prompt.
     profile reference
@@ -42,7 +42,7 @@ const syntax = `A scenario is one txtar file: a script, then the files of a smal
 // reads well on a terminal.
 func Reference() string {
 	var out strings.Builder
-	out.WriteString("# The script language\n\n" + strings.ReplaceAll(syntax, "¤", "`"))
+	out.WriteString("# The script language\n\n" + strings.ReplaceAll(introduction, "¤", "`"))
 	for _, g := range groups() {
 		fmt.Fprintf(&out, "\n## %s\n\n%s\n\n", g.title, g.intro)
 		for _, cmd := range g.commands {

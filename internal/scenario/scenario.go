@@ -13,6 +13,7 @@ package scenario
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/skillsim/skillsim/internal/source"
 	"github.com/skillsim/skillsim/internal/world"
@@ -24,7 +25,7 @@ const (
 	MaxFiles        = 20_000
 	MaxSteps        = 100_000
 	MaxLineBytes    = 64 << 10
-	MaxMadeBytes    = 128 << 20 // all that put, fill, variables and references to sections produce
+	MaxMadeBytes    = 128 << 20 // all that put, fill, variables, references to sections and regular expressions come to
 )
 
 // A Scenario is a parsed archive.
@@ -122,7 +123,7 @@ func (errs Errors) Error() string {
 // Quote spells a word for a script line. No line can hold a line break or a NUL
 // byte: a word with one belongs in a section, or in base64.
 func Quote(word string) string {
-	if word != "" && !strings.ContainsAny(word, " \t\r'#$") {
+	if word != "" && !strings.ContainsAny(word, "'#$") && !strings.ContainsFunc(word, unicode.IsSpace) {
 		return word
 	}
 	return "'" + strings.ReplaceAll(word, "'", "''") + "'"

@@ -1,0 +1,29 @@
+.skillsim:
+  image: golang:1.26
+  before_script:
+    - go install ./cmd/skillsim
+  artifacts:
+    when: always
+    reports:
+      junit: report.xml
+
+embedded:
+  extends: .skillsim
+  script:
+    - skillsim run --junit report.xml
+
+# The runner must let containers make user namespaces, which bubblewrap needs.
+real:
+  extends: .skillsim
+  parallel: 4
+  variables:
+    RELEASE: 2.2.5
+    # GitLab caches only paths inside the project.
+    XDG_CACHE_HOME: $CI_PROJECT_DIR/.cache
+  cache:
+    key: skillsim-opencode-$RELEASE
+    paths:
+      - .cache/skillsim
+  script:
+    - apt-get update && apt-get install -y bubblewrap ripgrep npm
+    - skillsim run --target "opencode@$RELEASE" --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --junit report.xml

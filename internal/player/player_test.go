@@ -1,0 +1,145 @@
+package player
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/skillsim/skillsim/internal/scenario"
+	"github.com/skillsim/skillsim/internal/target"
+	"github.com/skillsim/skillsim/internal/target/embedded"
+	"github.com/skillsim/skillsim/internal/transcript"
+)
+
+func prepare(t testing.TB, script string) (*scenario.Scenario, target.Target) {
+	t.Helper()
+	s, err := scenario.Parse("s", []byte(script))
+	if err != nil {
+		t.Fatal(err)
+	}
+	reference, err := embedded.New("reference")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s, reference
+}
+
+// TestLines plays scripts in which exactly the lines marked "# fails" must fail.
+func TestLines(t *testing.T) {
+	entries, err := os.ReadDir("testdata")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, entry := range entries {
+		t.Run(entry.Name(), func(t *testing.T) {
+			data, err := os.ReadFile("testdata/" + entry.Name())
+			if err != nil {
+				t.Fatal(err)
+			}
+			s, reference := prepare(t, string(data))
+			outcome, err := Play(t.Context(), s, reference, Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			var got, want []int
+			for _, step := range s.Steps {
+				if strings.HasSuffix(step.Source, "# fails") {
+					want = append(want, step.Line)
+				}
+			}
+			for _, failure := range outcome.Failures {
+				got = append(got, failure.Line)
+			}
+			if !slices.Equal(got, want) {
+				t.Errorf("lines %v failed, want %v\n%v\n%s", got, want, outcome.Failures, transcript.Golden(outcome.Events))
+			}
+		})
+	}
+}
+
+// tabTarget is a target with another way to handle tab.
+type tabTarget struct {
+	target.Target
+	target.Agent
+	tab func(context.Context) error
+}
+
+func (t tabTarget) Start(ctx context.Context, setup target.Setup) (_ target.Agent, err error) {
+	t.Agent, err = t.Target.Start(ctx, setup)
+	return t, err
+}
+
+func (t tabTarget) Tab(ctx context.Context, _ bool) error { return t.tab(ctx) }
+
+func TestUnsupportedLineSkips(t *testing.T) {
+	for _, test := range []struct {
+		script   string
+		opts     Options
+		skipped  string
+		failures int
+	}{
+		{"mode build\ntab\nmode never", Options{}, "s:2: no tab: unsupported operation", 0},
+		{"mode plan\ntab", Options{}, "", 1},
+		{"mode build\ntab", Options{NoSkips: true}, "", 1},
+	} {
+		s, reference := prepare(t, test.script)
+		unable := tabTarget{Target: reference, tab: func(context.Context) error { return fmt.Errorf("no tab: %w", errors.ErrUnsupported) }}
+		outcome, err := Play(t.Context(), s, unable, test.opts)
+		if err != nil || outcome.Skipped != test.skipped || len(outcome.Failures) != test.failures {
+			t.Errorf("%q: got %+v, %v", test.script, outcome, err)
+		}
+	}
+}
+
+func TestPanicIsAnErrorAtItsLine(t *testing.T) {
+	s, reference := prepare(t, "user x\ntab")
+	outcome, err := Play(t.Context(), s, tabTarget{Target: reference, tab: func(context.Context) error { panic("boom") }}, Options{})
+	if err == nil || !strings.HasPrefix(err.Error(), "s:2: internal error: boom") || len(outcome.Events) == 0 {
+		t.Errorf("got %+v, %v", outcome, err)
+	}
+}
+
+func TestInterruptIsNoFailure(t *testing.T) {
+	s, reference := prepare(t, "tab\nmode never")
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	outcome, err := Play(ctx, s, tabTarget{Target: reference, tab: func(ctx context.Context) error {
+		interrupt()
+		return ctx.Err()
+	}}, Options{})
+	if !errors.Is(err, context.Canceled) || len(outcome.Failures) > 0 {
+		t.Errorf("got %+v, %v", outcome, err)
+	}
+}
+
+func TestTilde(t *testing.T) {
+	for text, want := range map[string]string{
+		"/home/user":                    "~",
+		"cp /home/user/a '/home/user'.": "cp ~/a '~'.",
+		"/home/username /mnt/home/user": "/home/username /mnt/home/user",
+		"../home/user/a":                "../home/user/a",
+	} {
+		if got := tilde(text); got != want {
+			t.Errorf("tilde(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
+
+// BenchmarkSession shows that ten times the calls cost ten times as much.
+func BenchmarkSession(b *testing.B) {
+	for _, calls := range []int{1_000, 10_000} {
+		b.Run(fmt.Sprint(calls, "-calls"), func(b *testing.B) {
+			s, reference := prepare(b, "limit context=100000000\nuser Go\n"+strings.Repeat("call read path=a\nstable history\n", calls)+"-- a --\ntext\n")
+			b.ReportAllocs()
+			for b.Loop() {
+				if outcome, err := Play(b.Context(), s, reference, Options{}); err != nil || len(outcome.Failures) > 0 {
+					b.Fatal(err, outcome.Failures)
+				}
+			}
+		})
+	}
+}
