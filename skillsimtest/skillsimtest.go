@@ -17,6 +17,7 @@ import (
 	"github.com/skillsim/skillsim/internal/report"
 	"github.com/skillsim/skillsim/internal/scenario"
 	"github.com/skillsim/skillsim/internal/suite"
+	"github.com/skillsim/skillsim/internal/target/opencode"
 	"github.com/skillsim/skillsim/internal/target/resolve"
 	"github.com/skillsim/skillsim/internal/term"
 )
@@ -30,6 +31,13 @@ type Options struct {
 	// Update writes the goldens of the scenarios whose lines all hold. It removes
 	// none, since go test may have been told to run only some.
 	Update bool
+}
+
+// Main is the body of TestMain for a package whose Target is a real binary. That
+// binary's sandbox and shell are the test binary, started under other names.
+func Main(m *testing.M) {
+	opencode.RunHelper()
+	m.Run()
 }
 
 // Run runs the scenarios that path selects, as skillsim run PATH does. Each is a

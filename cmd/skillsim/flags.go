@@ -33,12 +33,15 @@ func (f *playFlags) register(cmd *cobra.Command) {
 	f.set.Var((*timeLimit)(&f.play.Timeout), "timeout", "the time limit of each step (default "+
 		player.EmbeddedTimeout.String()+", or "+player.RealTimeout.String()+" on a real binary)")
 	f.set.BoolVar(&f.play.NoSkips, "no-skips", false, "fail, instead of skipping, at a line that the target cannot do")
+	f.set.BoolVar(&f.resolve.NoSandbox, "no-sandbox", false, "run a real binary without bubblewrap; only for scenarios that you trust")
+	f.set.StringArrayVar(&f.resolve.Mounts, "mount", nil, "show a real binary `DIR`, such as its source checkout, read-only")
 	cmd.Flags().AddFlagSet(f.set)
 	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"txtar"}, cobra.ShellCompDirectiveFilterFileExt)
 }
 
 // open opens the target that a flag names.
 func (f *playFlags) open(cmd *cobra.Command, spec string) (target.Target, error) {
+	f.resolve.Progress = cmd.ErrOrStderr()
 	return resolve.Target(cmd.Context(), spec, f.resolve)
 }
 

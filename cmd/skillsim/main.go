@@ -13,6 +13,7 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/skillsim/skillsim/internal/target/opencode"
 	"github.com/skillsim/skillsim/internal/term"
 )
 
@@ -22,7 +23,10 @@ var (
 	errCouldNotRun = errors.New("could not run")   // exit status 2, as for any other error
 )
 
-func main() { os.Exit(execute()) }
+func main() {
+	opencode.RunHelper()
+	os.Exit(execute())
+}
 
 func execute() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)

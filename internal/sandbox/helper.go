@@ -18,6 +18,10 @@ const (
 	relayName  = "skillsim-relay"
 )
 
+// keeperFlag is the keeper's first argument. A test binary that does not call
+// [RunHelper] stops at it, where it would run its tests again, without end.
+const keeperFlag = "-real-targets-need-skillsimtest.Main-in-TestMain"
+
 // controlFD is the relay's end of its socket to the owner.
 const controlFD = 3
 
@@ -26,7 +30,7 @@ func RunHelper() {
 	var err error
 	switch filepath.Base(os.Args[0]) {
 	case keeperName:
-		err = keep(os.Args[1], os.Args[2], os.Args[3:])
+		err = keep(os.Args[2], os.Args[3], os.Args[4:])
 	case relayName:
 		err = relay()
 	default:

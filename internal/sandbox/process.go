@@ -37,7 +37,7 @@ func (s *Sandbox) Start(ctx context.Context, hostHome string) (*Process, error) 
 	}
 	p := &Process{Layout: at, env: s.environ(at)}
 	p.keeper = &exec.Cmd{
-		Path: s.self, Args: append([]string{keeperName, hostHome, private}, argv...), Env: p.env, Dir: "/",
+		Path: s.self, Args: append([]string{keeperName, keeperFlag, hostHome, private}, argv...), Env: p.env, Dir: "/",
 		SysProcAttr: &syscall.SysProcAttr{Setsid: true}, // out of reach of Ctrl-C
 	}
 	if err := p.startKeeper(); err != nil {

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -85,6 +86,11 @@ type apiError struct {
 	request string
 	status  int
 	body    string
+}
+
+func hasStatus(err error, status int) bool {
+	refusal, ok := errors.AsType[*apiError](err)
+	return ok && refusal.status == status
 }
 
 func (e *apiError) Error() string {

@@ -247,6 +247,7 @@ func TestRealSessions(t *testing.T) {
 			1 call 2
 			1 result ok "a"
 			1 call 3
+			1 ask shell pwd reject
 			1 result rejected`)
 
 		check(t, r.Select(r.ctx, "plan"))

@@ -2,7 +2,6 @@ package opencode
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 
@@ -13,12 +12,12 @@ import (
 // report emits a session's calls in order, up to the first that is not done,
 // and answers the asks of that one.
 func (t *turn) report(ctx context.Context, s *session) error {
-	if s.rejection != nil {
-		if err := t.rejectRest(ctx, s); err != nil {
-			return err
-		}
-	}
 	for len(s.calls) > 0 {
+		if s.rejection != nil {
+			if err := t.rejectRest(ctx, s); err != nil {
+				return err
+			}
+		}
 		c := s.calls[0]
 		t.progress(s, c)
 		if c.outcome != nil {
@@ -88,37 +87,28 @@ func (t *turn) conclude(s *session) {
 
 // answer puts an ask to the user, and the reply to the server.
 func (t *turn) answer(ctx context.Context, s *session, c *call, n notice) error {
-	ask := n.ask
-	ask.CallID, ask.Action = c.ID, t.traits.vocabulary.ours(ask.Action)
-	reply, err := t.setup.User.Approve(ctx, ask)
+	n.ask.CallID = c.ID
+	reply, err := t.setup.User.Approve(ctx, n.ask)
 	if err != nil {
 		return err
 	}
-	c.answered = append(c.answered, event.Event{
-		Kind: event.Ask, Call: c.number, Action: ask.Action, Resources: ask.Resources, Save: ask.Save,
-		Reply: string(reply.Answer), Text: reply.Message,
-	})
+	c.record(n, reply)
 	if reply.Answer == engine.Reject {
-		c.rejected, s.rejection = true, &reply
-		for _, other := range s.calls { // the server settles these itself
-			other.rejected = other.rejected || len(other.asks) > 0
-			other.asks = nil
+		s.rejection = &engine.Reply{Answer: engine.Reject}
+		if t.traits.sharesFeedback {
+			s.rejection.Message = reply.Message
 		}
 	}
 	return t.send(ctx, n, reply)
 }
 
-// rejectRest gives asks that came after a rejection the answer that the server
-// gives those that came before, so that their timing does not matter.
+// rejectRest follows a rejection. The server rejects the asks that are open by
+// then; giving later ones the same answer takes their timing out of the result.
 func (t *turn) rejectRest(ctx context.Context, s *session) error {
-	reply := *s.rejection
-	if !t.traits.sharesFeedback {
-		reply.Message = ""
-	}
 	for _, c := range s.calls {
 		for _, ask := range c.asks {
-			c.rejected = true
-			if err := t.send(ctx, ask, reply); err != nil {
+			c.record(ask, *s.rejection)
+			if err := t.send(ctx, ask, *s.rejection); err != nil {
 				return err
 			}
 		}
@@ -127,9 +117,17 @@ func (t *turn) rejectRest(ctx context.Context, s *session) error {
 	return nil
 }
 
+func (c *call) record(n notice, reply engine.Reply) {
+	c.rejected = c.rejected || reply.Answer == engine.Reject
+	c.answered = append(c.answered, event.Event{
+		Kind: event.Ask, Call: c.number, Action: n.ask.Action, Resources: n.ask.Resources, Save: n.ask.Save,
+		Reply: string(reply.Answer), Text: reply.Message,
+	})
+}
+
 func (t *turn) send(ctx context.Context, ask notice, reply engine.Reply) error {
 	err := t.dialect.reply(ctx, t.server.api, ask, reply)
-	if refusal, ok := errors.AsType[*apiError](err); err == nil || ok && refusal.status == http.StatusNotFound {
+	if err == nil || hasStatus(err, http.StatusNotFound) {
 		return nil // not found: the reply to another ask has settled this one
 	}
 	return t.broken(ctx, err)

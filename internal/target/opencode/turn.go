@@ -104,6 +104,7 @@ func (t *turn) note(ctx context.Context, n notice) error {
 		}
 		t.seen[n.id] = true
 	}
+	n.ask.Action = t.traits.vocabulary.ours(n.ask.Action)
 	s, c := t.byServerID[n.session], t.current.find(n.call)
 	switch {
 	case n.kind == spawned && c != nil:

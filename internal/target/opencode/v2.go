@@ -3,6 +3,7 @@ package opencode
 import (
 	"context"
 	"encoding/json"
+	"net/http"
 	"strings"
 
 	"github.com/skillsim/skillsim/engine"
@@ -13,6 +14,8 @@ import (
 
 // v2 is the API of OpenCode 2.x.
 type v2 struct{}
+
+const loadTries = 24
 
 // wrapped is the envelope of every reply.
 type wrapped[T any] struct{ Data T }
@@ -30,7 +33,12 @@ func (v2) modes(ctx context.Context, c *client) ([]mode, error) {
 		Hidden      bool
 		Permissions []struct{ Action, Resource, Effect string }
 	}]
-	if err := c.get(ctx, "/api/agent", &agents); err != nil {
+	// The server waits five seconds for its set-up, which is too few under load.
+	err := c.get(ctx, "/api/agent", &agents)
+	for tries := 1; tries < loadTries && hasStatus(err, http.StatusServiceUnavailable); tries++ {
+		err = c.get(ctx, "/api/agent", &agents)
+	}
+	if err != nil {
 		return nil, err
 	}
 	modes := make([]mode, len(agents.Data))

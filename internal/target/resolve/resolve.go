@@ -3,16 +3,21 @@ package resolve
 
 import (
 	"context"
+	"strings"
 
 	"github.com/skillsim/skillsim/internal/target"
 	"github.com/skillsim/skillsim/internal/target/embedded"
+	"github.com/skillsim/skillsim/internal/target/opencode"
 )
 
 // Options are the flags that bear on how a target is opened.
-type Options struct{}
+type Options = opencode.Options
 
 // Target opens the target that spec names.
-func Target(_ context.Context, spec string, _ Options) (target.Target, error) {
+func Target(ctx context.Context, spec string, options Options) (target.Target, error) {
+	if strings.HasPrefix(spec, "opencode@") || strings.Contains(spec, "/") {
+		return opencode.Open(ctx, spec, options)
+	}
 	t, err := embedded.New(spec)
 	if err != nil {
 		return nil, err
