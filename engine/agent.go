@@ -30,6 +30,7 @@ type agent struct {
 	Agent
 	prompt   string
 	reminder string // added to each user message
+	steps    *int   // requests in a turn; nil for any number
 
 	policy   permission.Policy
 	rankings map[string]permission.Ranking
@@ -61,7 +62,7 @@ func (e *Engine) resolveAgents() []*agent {
 			agents = append(agents, &agent{Agent: Agent{Name: c.Name, Mode: e.customMode()}})
 		}
 		a := agents[i]
-		a.Pos, a.Hidden, own[a.Name] = c.Pos, c.Hidden, c.Rules
+		a.Pos, a.Hidden, a.steps, own[a.Name] = c.Pos, c.Hidden, c.Steps, c.Rules
 		a.Mode, a.Description, a.prompt = cmp.Or(c.Mode, a.Mode), cmp.Or(c.Description, a.Description), cmp.Or(c.Prompt, a.prompt)
 		if c.Disabled || isHousekeeping(c.Name) {
 			disabled = append(disabled, c.Name)

@@ -43,6 +43,8 @@ func (l *loader) applyAgent(name string, n document.Node, layer permission.Layer
 	l.setString(&agent.Prompt, n.Get("prompt"))
 	l.setBool(&agent.Hidden, n.Get("hidden"))
 	l.setBool(&agent.Disabled, n.Get("disable"))
+	l.setCount(&agent.Steps, n.Get("maxSteps"))
+	l.setCount(&agent.Steps, n.Get("steps"))
 	if l.policy.Lists {
 		l.setString(&agent.Prompt, n.Get("system"))
 		l.setBool(&agent.Disabled, n.Get("disabled"))

@@ -39,6 +39,8 @@ type Config struct {
 	Instructions     []string
 	ContinueOnReject bool
 	Compaction       Compaction
+	// These are nil if not given.
+	SubagentDepth, MaxOutputLines, MaxOutputBytes *int
 
 	// Problems are the parts that were left out, and why.
 	Problems []*source.Error
@@ -69,6 +71,7 @@ type Agent struct {
 	Mode        AgentMode // empty if not given
 	Hidden      bool
 	Disabled    bool
+	Steps       *int // requests in a turn; nil for any number
 	Rules       []permission.Rule
 }
 

@@ -36,8 +36,18 @@ func (l *loader) apply(root document.Node, layer permission.Layer) {
 		l.config.Instructions = append(l.config.Instructions, instruction.Text)
 	}
 	l.setBool(&l.config.ContinueOnReject, root.Get("experimental").Get("continue_loop_on_deny"))
+	l.applyLimits(root)
 	l.applySkills(root.Get("skills"))
 	l.applyCompaction(root.Get("compaction"))
+}
+
+func (l *loader) applyLimits(root document.Node) {
+	l.setCount(&l.config.SubagentDepth, root.Get("subagent_depth"))
+	if l.policy.Lists {
+		l.setCount(&l.config.SubagentDepth, root.Get("experimental").Get("subagent_depth"))
+	}
+	l.setCount(&l.config.MaxOutputLines, root.Get("tool_output").Get("max_lines"))
+	l.setCount(&l.config.MaxOutputBytes, root.Get("tool_output").Get("max_bytes"))
 }
 
 func (l *loader) applySkills(skills document.Node) {
