@@ -75,8 +75,7 @@ type Command struct {
 }
 
 // relay sends the owner a listener, runs the command it gets back, and then
-// answers each port number with a connection to that port. It ends when either
-// the server or the owner does.
+// fills the owner's orders. It ends when either the server or the owner does.
 func relay() error {
 	control, err := unixConn(os.NewFile(controlFD, "control"))
 	if err != nil {
@@ -94,7 +93,7 @@ func relay() error {
 	if err := orders.Decode(&command); err != nil {
 		return err
 	}
-	server, err := command.start()
+	server, err := command.start(os.Stdout)
 	if err != nil {
 		return err
 	}
@@ -102,8 +101,9 @@ func relay() error {
 	defer kill()
 	go func() {
 		defer kill()
-		for port := 0; orders.Decode(&port) == nil; {
-			if connect(control, port) != nil {
+		for {
+			var next order
+			if orders.Decode(&next) != nil || next.fill(control) != nil {
 				return
 			}
 		}
@@ -114,7 +114,7 @@ func relay() error {
 	return nil
 }
 
-func (c Command) start() (*exec.Cmd, error) {
+func (c Command) start(stdout *os.File) (*exec.Cmd, error) {
 	for _, dir := range c.Scratch {
 		if err := os.MkdirAll(dir, 0o700); err != nil {
 			return nil, err
@@ -125,18 +125,9 @@ func (c Command) start() (*exec.Cmd, error) {
 		program = target // a script may look for files beside itself
 	}
 	cmd := exec.Command(program, c.Args[1:]...)
-	cmd.Env, cmd.Dir, cmd.Stdout, cmd.Stderr = c.Env, c.Dir, os.Stdout, os.Stderr
+	cmd.Env, cmd.Dir, cmd.Stdout, cmd.Stderr = c.Env, c.Dir, stdout, os.Stderr
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	return cmd, cmd.Start()
-}
-
-func connect(control *net.UnixConn, port int) error {
-	conn, err := net.DialTCP("tcp4", nil, loopback(port))
-	if err != nil {
-		_, err = control.Write([]byte{0}) // an answer without a socket
-		return err
-	}
-	return sendSocket(control, conn)
 }
 
 func loopback(port int) *net.TCPAddr { return &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: port} }

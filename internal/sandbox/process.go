@@ -88,12 +88,7 @@ func (p *Process) Run(command Command) error {
 
 // Dial connects to a port on the server's loopback interface.
 func (p *Process) Dial(port int) (net.Conn, error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if err := json.NewEncoder(p.control).Encode(port); err != nil {
-		return nil, err
-	}
-	f, err := receiveSocket(p.control)
+	f, err := p.ask(order{Port: port})
 	if err != nil {
 		return nil, err
 	}

@@ -39,6 +39,8 @@ type traits struct {
 	sharesFeedback bool
 	// summaryHeading must start a summary.
 	summaryHeading string
+	// export is the arguments that print a session, less its ID.
+	export []string
 }
 
 // A mode is one of the server's agents.

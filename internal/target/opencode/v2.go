@@ -24,6 +24,7 @@ func (v2) traits() traits {
 	return traits{
 		profile: "opencode-2", versionPath: "/api/info", eventPath: "/api/event",
 		sharesFeedback: true, summaryHeading: "## Objective\n",
+		export: []string{"session", "export", "--standalone"},
 	}
 }
 
