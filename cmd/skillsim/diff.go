@@ -3,6 +3,8 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
@@ -16,6 +18,7 @@ type diffCommand struct {
 	sideFlags
 	jobs                 int
 	sent, json, markdown bool
+	sawProject           atomic.Bool
 }
 
 func newDiffCommand() *cobra.Command {
@@ -26,9 +29,13 @@ func newDiffCommand() *cobra.Command {
 		Long: `Diff plays each scenario twice and shows what differs, under the script line that
 caused it. It ignores goldens. A PATH is a scenario, a directory or a glob.
 
+With --before-project or --after-project, each side has its own set-up for project
+lines, and a side without a target runs under each scenario's profiles.
+
 Exit status: 0 the same; 1 different; 2 a side could not run.`,
 		Example: `  skillsim diff --before opencode-1 --after opencode-2
-  skillsim diff bug.txtar --before opencode@1.1.34 --after opencode@1.1.53 --sent`,
+  skillsim diff bug.txtar --before opencode@1.1.34 --after opencode@1.1.53 --sent
+  skillsim diff --before-project origin/main --markdown`,
 		RunE: c.run,
 	}
 	flags := cmd.Flags()
@@ -46,7 +53,8 @@ func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := c.openSides(cmd); err != nil {
+	defer c.closeSides()
+	if err := c.openSides(cmd, selection.Files[0].Path); err != nil {
 		return err
 	}
 
@@ -65,6 +73,9 @@ func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
 	if err := cmd.Context().Err(); err != nil {
 		return err
 	}
+	if c.ownProjects() && !c.sawProject.Load() && all.Same == all.Total() {
+		return errors.New("no scenario has a project line, so neither set-up was tried; add one, or write a suite with skillsim init")
+	}
 
 	write := report.DiffText
 	if c.json {
@@ -79,7 +90,10 @@ func (c *diffCommand) compare(ctx context.Context, file suite.File, parsed scena
 	if parsed.Err != nil {
 		return []compare.Result{{Scenario: file.Path, Error: parsed.Err.Error()}}
 	}
-	pairs, err := c.pairs(parsed.Scenario)
+	if usesProject(parsed.Scenario) {
+		c.sawProject.Store(true)
+	}
+	pairs, err := c.pairs(ctx, parsed.Scenario)
 	if err != nil {
 		return []compare.Result{{Scenario: file.Path, Error: err.Error()}}
 	}

@@ -46,8 +46,9 @@ its tape and a PNG of each checkpoint. A .cast or .tape needs no other program.`
 	flags.StringVar(&c.labels[compare.After], "after-label", "AFTER", "the `TEXT` that labels the second run")
 	targetFlag(cmd, &c.target, "target", "the `TARGET` of a single run")
 	c.register(cmd)
-	cmd.MarkFlagsMutuallyExclusive("target", "before")
-	cmd.MarkFlagsMutuallyExclusive("target", "after")
+	for _, name := range []string{"before", "after", "before-project", "after-project"} {
+		cmd.MarkFlagsMutuallyExclusive("target", name)
+	}
 	return cmd
 }
 
@@ -82,13 +83,14 @@ func (c *recordCommand) run(cmd *cobra.Command, path string) error {
 }
 
 func (c *recordCommand) takes(cmd *cobra.Command, s *scenario.Scenario) ([]recording.Take, error) {
-	if !cmd.Flags().Changed("before") || !cmd.Flags().Changed("after") {
+	if !c.bothTargets(cmd) && !c.ownProjects() {
 		return c.single(cmd, s)
 	}
-	if err := c.openSides(cmd); err != nil {
+	defer c.closeSides()
+	if err := c.openSides(cmd, s.Path); err != nil {
 		return nil, err
 	}
-	pairs, err := c.pairs(s)
+	pairs, err := c.pairs(cmd.Context(), s)
 	if err != nil {
 		return nil, err
 	}

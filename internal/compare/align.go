@@ -52,7 +52,8 @@ func causes(s *scenario.Scenario) map[int]int {
 	causes := make(map[int]int, len(s.Steps))
 	driving := 0
 	for _, step := range s.Steps {
-		if step.Role == scenario.UserMove || step.Role == scenario.ModelMove {
+		call, _ := step.Op.(scenario.Call)
+		if step.Role == scenario.UserMove || step.Role == scenario.ModelMove && !call.Also {
 			driving = step.Line
 		}
 		causes[step.Line] = driving

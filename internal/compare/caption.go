@@ -41,9 +41,9 @@ func (e Edit) happens() string {
 		return outcome(e.event.Status)
 	case Kind(event.Prune), Kind(event.Compact):
 		if len(e.event.Kept) > 0 {
-			return "The model still has what is marked as kept."
+			return "The model still has what is kept, word for word."
 		}
-		return "The model no longer has what is marked as dropped."
+		return "Nothing is kept: the model has lost all that is dropped."
 	case Listed:
 		return "Only here is the model told of: " + e.subject()
 	case Offered:

@@ -1,6 +1,8 @@
 package compare
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"github.com/skillsim/skillsim/internal/event"
@@ -20,7 +22,7 @@ func (r Result) Checkpoint(s *scenario.Scenario, mark int) [2]Point {
 	change := r.Changes[0]
 	if mark > 0 {
 		first := causes(s)[mark]
-		i := slices.IndexFunc(r.Changes, func(c Change) bool { return c.Line == first })
+		i := slices.IndexFunc(r.Changes, func(c Change) bool { return first <= c.Line && c.Line <= mark })
 		if i < 0 {
 			return [2]Point{r.Runs[Before].Checkpoint(s, mark), r.Runs[After].Checkpoint(s, mark)}
 		}
@@ -30,7 +32,7 @@ func (r Result) Checkpoint(s *scenario.Scenario, mark int) [2]Point {
 	var points [2]Point
 	for _, side := range sides() {
 		points[side] = Point{Event: lastBy(r.Runs[side].Events, change.Line), Caption: caption(change, side)}
-		// Without a differing event, it is the request or an assertion that differs.
+		// A side with no event of its own here is shown at the line's end.
 		items := steps[side].items
 		if n := agree(steps); n < len(items) {
 			points[side].Event = items[n].index
@@ -43,14 +45,11 @@ func (r Result) Checkpoint(s *scenario.Scenario, mark int) [2]Point {
 // else the last event under the line that the script marks or, if mark is 0, of
 // the whole run.
 func (r Run) Checkpoint(s *scenario.Scenario, mark int) Point {
-	line := causes(s)[mark]
-	if i := slices.IndexFunc(r.Events, func(e event.Event) bool { return e.Kind == event.Ask && (mark == 0 || e.Line == line) }); i >= 0 {
+	first, last := causes(s)[mark], cmp.Or(mark, math.MaxInt)
+	if i := slices.IndexFunc(r.Events, func(e event.Event) bool { return e.Kind == event.Ask && first <= e.Line && e.Line <= last }); i >= 0 {
 		return Point{Event: i}
 	}
-	if mark == 0 {
-		return Point{Event: len(r.Events) - 1}
-	}
-	return Point{Event: lastBy(r.Events, mark)}
+	return Point{Event: lastBy(r.Events, last)}
 }
 
 // lastBy is the index of the last event caused by a line up to this one.

@@ -41,6 +41,7 @@ func plainly[K ~string](kind K, noun string) wording {
 func wordings() []wording {
 	return []wording{
 		plainly(event.Ask, "permission request"),
+		plainly(event.Resolved, "rule"),
 		plainly(event.Toast, "toast"),
 		plainly(event.Mode, "mode switch"),
 		{Agent, "request", "", "", "from another agent"},

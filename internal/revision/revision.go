@@ -27,8 +27,8 @@ const (
 
 type entry struct{ mode, object, path string }
 
-// Extract writes into dest what dir, a directory in a work tree, held at rev.
-func Extract(ctx context.Context, dir, rev, dest string) error {
+// copyTree writes into dest what dir, a directory in a work tree, held at rev.
+func copyTree(ctx context.Context, dir, rev, dest string) error {
 	root, err := os.OpenRoot(dest)
 	if err != nil {
 		return err

@@ -1,4 +1,4 @@
-package revision_test
+package revision
 
 import (
 	"os"
@@ -6,8 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/skillsim/skillsim/internal/revision"
 )
 
 // repository runs a shell script in a new repository.
@@ -26,7 +24,7 @@ func repository(t *testing.T, script string) string {
 	return dir
 }
 
-func TestExtractGivesTheCommittedBytes(t *testing.T) {
+func TestCopyGivesTheCommittedBytes(t *testing.T) {
 	dir := repository(t, `
 		mkdir -p 'a b' lib
 		printf '\nold' >'a b/é.json'
@@ -38,7 +36,7 @@ func TestExtractGivesTheCommittedBytes(t *testing.T) {
 		echo new >'a b/é.json'
 		git config filter.mark.smudge "touch '$PWD/filtered'"`)
 	dest := t.TempDir()
-	if err := revision.Extract(t.Context(), dir, "HEAD", dest); err != nil {
+	if err := copyTree(t.Context(), dir, "HEAD", dest); err != nil {
 		t.Fatal(err)
 	}
 	for path, want := range map[string]string{
@@ -56,10 +54,10 @@ func TestExtractGivesTheCommittedBytes(t *testing.T) {
 	}
 }
 
-func TestExtractOfASubdirectory(t *testing.T) {
+func TestCopyOfASubdirectory(t *testing.T) {
 	dir := repository(t, `mkdir app; echo x >app/inside; echo y >outside; commit`)
 	dest := t.TempDir()
-	if err := revision.Extract(t.Context(), filepath.Join(dir, "app"), "HEAD", dest); err != nil {
+	if err := copyTree(t.Context(), filepath.Join(dir, "app"), "HEAD", dest); err != nil {
 		t.Fatal(err)
 	}
 	if got, _ := os.ReadDir(dest); len(got) != 1 || got[0].Name() != "inside" {
@@ -70,7 +68,7 @@ func TestExtractOfASubdirectory(t *testing.T) {
 func TestUnknownRevisionIsNamed(t *testing.T) {
 	dir := repository(t, `: >file; commit`)
 	for _, rev := range []string{"mian", "--name-only"} {
-		if err := revision.Extract(t.Context(), dir, rev, t.TempDir()); err == nil || !strings.Contains(err.Error(), rev) {
+		if err := copyTree(t.Context(), dir, rev, t.TempDir()); err == nil || !strings.Contains(err.Error(), rev) {
 			t.Errorf("%s: got %v", rev, err)
 		}
 	}

@@ -78,10 +78,10 @@ func New(run Run) *Show {
 		case event.Toast:
 			s.add(i, toastPanel, ponder)
 			s.entries = append(s.entries, e)
-		case event.Decision, event.Warning, event.Prefix:
-			// An agent shows its user none of these.
-		default:
+		case event.User, event.Say, event.Result, event.Mode, event.Session, event.Prune, event.Compact, event.Error, event.Hang:
 			s.enter(i, read)
+		default:
+			// An agent shows its user none of the others.
 		}
 	}
 	return s
