@@ -100,10 +100,10 @@ func Body(r suite.Result, palette term.Palette) string {
 		out.add(term.Yellow, "warning: "+warning)
 	}
 	for _, bug := range r.KnownBugs {
-		out.add("", bug.Pos.String()+": known bug: "+bug.Message)
+		out.add("", fmt.Sprintf("%v: known bug: %s", bug.Pos, bug.Message))
 	}
 	for _, failure := range r.Failures {
-		out.add(term.Bold, failure.Pos.String()+": "+failure.Message)
+		out.add(term.Bold, fmt.Sprintf("%v: %s", failure.Pos, failure.Message))
 		for _, detail := range details(failure) {
 			out.add("", "    "+detail)
 		}

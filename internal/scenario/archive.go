@@ -59,21 +59,40 @@ func split(text string) (script string, files []File) {
 	return script, files
 }
 
+// checkLayout reports what txtar would silently read as something else.
+func (p *parser) checkLayout(text string) {
+	if body := strings.TrimSpace(text); strings.Contains(body, "\r") && !strings.Contains(body, "\n") {
+		p.report(1, fault("the lines end in CR alone").WithHint("save the scenario with LF or CRLF line endings"))
+	}
+	number := 0
+	for line := range strings.SplitSeq(text, "\n") {
+		number++
+		if trimmed := strings.TrimRight(line, " \t"); trimmed != line && isMarker(trimmed) {
+			p.report(number, fault("white space follows the marker, so it does not start a file").WithHint("remove it; if the line is content, write the file with put"))
+			return
+		}
+	}
+}
+
+func isMarker(line string) bool {
+	return strings.HasPrefix(line, "-- ") && len(txtar.Parse([]byte(line)).Files) > 0
+}
+
 // addFiles sorts the sections into the world's files and the goldens.
 func (p *parser) addFiles(files []File) {
 	if len(files) > MaxFiles {
-		p.errorf(files[MaxFiles].Line, "more than the limit of %d files", MaxFiles).WithHint("keep large trees in a fixture")
+		p.report(files[MaxFiles].Line, fault("more than the limit of %d files", MaxFiles).WithHint("keep large trees in a fixture"))
 		return
 	}
 	profiles := engine.ProfileNames()
 	for _, file := range files {
 		where, err := world.Path(file.Name)
 		if err != nil {
-			p.errorf(file.Line, "%q is outside the world", file.Name).WithHint("name it relative to the project, or to the home with ~/")
+			p.report(file.Line, fault("%q is outside the world", file.Name).WithHint("name it relative to the project, or to the home with ~/"))
 			continue
 		}
 		if first, ok := p.files[where]; ok {
-			p.errorf(file.Line, "%q is already in the archive, at line %d", file.Name, first.Line).WithHint("remove or rename one of the two")
+			p.report(file.Line, fault("%q is already in the archive, at line %d", file.Name, first.Line).WithHint("remove or rename one of the two"))
 			continue
 		}
 		p.files[where] = file

@@ -213,7 +213,7 @@ type (
 		op
 		Name string
 	}
-	// FileHas, the file command, checks a file. A nil Text matches any.
+	// FileHas is the file command: it checks a file. A nil Text matches any.
 	FileHas struct {
 		op
 		Path string

@@ -23,14 +23,14 @@ func (p *parser) checkOrder() {
 			p.addProfiles(step, op.Names)
 		case Call:
 			if _, follows := previous.(Call); op.Also && !follows && !unsure {
-				p.errorf(step.Line, "also must stand right under a call").WithHint("put assertions after the response's last call")
+				p.report(step.Line, fault("also must stand right under a call").WithHint("put assertions after the response's last call"))
 			}
 		}
 		switch {
 		case step.Role == SetUp && started > 0:
-			p.errorf(step.Line, "this set-up line comes after the agent has started, at line %d", started).WithHint("move it up")
+			p.report(step.Line, fault("this set-up line comes after the agent has started, at line %d", started).WithHint("move it up"))
 		case step.Role == ModelMove && !spoke && !unsure:
-			p.errorf(step.Line, "the model has nothing to answer yet").WithHint("add a line above, such as: user 'Hello'")
+			p.report(step.Line, fault("the model has nothing to answer yet").WithHint("add a line above, such as: user 'Hello'"))
 			spoke = true
 		case step.Role == Assertion:
 			knownBug = 0
@@ -41,13 +41,13 @@ func (p *parser) checkOrder() {
 		previous = step.Op
 	}
 	if knownBug > 0 && !unsure {
-		p.errorf(knownBug, "no assertion follows known-bug").WithHint("state the wanted behaviour on the next line")
+		p.report(knownBug, fault("no assertion follows known-bug").WithHint("state the wanted behaviour on the next line"))
 	}
 }
 
 func (p *parser) addProfiles(step Step, names []string) {
 	if len(step.Conditions) > 0 {
-		p.errorf(step.Line, "a profile line cannot have a condition")
+		p.report(step.Line, fault("a profile line cannot have a condition"))
 	}
 	for _, name := range names {
 		if !slices.Contains(p.scenario.Profiles, name) {

@@ -79,7 +79,9 @@ func newParser(input Input, commands []command) *parser {
 		files:    map[string]File{},
 		vars:     map[string]string{"HOME": world.Home},
 	}
-	script, files := split(source.Text(input.Data))
+	text := source.Text(input.Data)
+	p.checkLayout(text)
+	script, files := split(text)
 	p.addFiles(files)
 	p.addLines(script)
 	return p
@@ -95,11 +97,11 @@ func (p *parser) addLines(script string) {
 		case len(p.errs) > maxErrors:
 			return
 		case strings.Contains(text, mark):
-			p.errorf(number, "the line holds a NUL byte").WithHint("save the scenario as UTF-8 text")
+			p.report(number, fault("the line holds a NUL byte").WithHint("save the scenario as UTF-8 text"))
 		case len(text) > MaxLineBytes:
-			p.errorf(number, "the line is longer than the limit of %d KB", MaxLineBytes>>10).WithHint("move the text into a section, and name it with key@=NAME or -from NAME")
+			p.report(number, fault("the line is longer than the limit of %d KB", MaxLineBytes>>10).WithHint("move the text into a section, and name it with key@=NAME or -from NAME"))
 		case len(p.lines) == MaxSteps:
-			p.errorf(number, "more than the limit of %d steps", MaxSteps).WithHint("split the scenario")
+			p.report(number, fault("more than the limit of %d steps", MaxSteps).WithHint("split the scenario"))
 			p.lines = nil
 			return
 		default:
@@ -108,10 +110,14 @@ func (p *parser) addLines(script string) {
 	}
 }
 
-func (p *parser) errorf(line int, format string, args ...any) *source.Error {
-	err := source.Errorf(p.scenario.Pos(line), format, args...)
-	p.errs = append(p.errs, err)
-	return err
+// report records an error at a line.
+func (p *parser) report(line int, err error) {
+	found, ok := errors.AsType[*source.Error](err)
+	if !ok {
+		found = fault("%v", err)
+	}
+	found.Pos = p.scenario.Pos(line)
+	p.errs = append(p.errs, found)
 }
 
 func (p *parser) parse() (*Scenario, error) {
@@ -121,10 +127,8 @@ func (p *parser) parse() (*Scenario, error) {
 			break
 		}
 		step, err := p.step(l)
-		if fault, ok := errors.AsType[*source.Error](err); ok {
-			p.errorf(l.number, "%s", fault.Message).WithHint(fault.Hint)
-		} else if err != nil {
-			p.errorf(l.number, "%v", err)
+		if err != nil {
+			p.report(l.number, err)
 		}
 		p.scenario.Steps = append(p.scenario.Steps, step)
 	}
@@ -139,7 +143,7 @@ func (p *parser) parse() (*Scenario, error) {
 	return nil, p.errs
 }
 
-// fault is an error on the line being parsed.
+// fault is an error that is yet to be given its line.
 func fault(format string, args ...any) *source.Error {
 	return source.Errorf(source.Pos{}, format, args...)
 }

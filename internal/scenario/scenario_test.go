@@ -98,6 +98,8 @@ func TestFaults(t *testing.T) {
 		{"read path=a", "write: call read"},
 		{"!", "s:1: the line has no command"},
 		{"-- --", `s:1: unknown command "--"`},
+		{"new\n-- a --\n-- b -- \n", "s:3: white space follows the marker"},
+		{"# heading\rnew\r", "s:1: the lines end in CR alone"},
 		{"user \x00", "s:1: the line holds a NUL"},
 		{"user " + strings.Repeat("x", MaxLineBytes), "s:1: the line is longer than the limit"},
 		{strings.Repeat("new\n", MaxSteps+1), "s:100001: more than the limit"},
@@ -141,7 +143,7 @@ func TestWindowsFilesParseAlike(t *testing.T) {
 func TestQuoteRoundTrips(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		word := rapid.StringOf(rapid.RuneFrom([]rune("ab $'\"#{}\\\t\r\v!=[]é\u00a0"))).Draw(t, "word")
-		if got := lastOp(t, "user "+Quote(word)+"\n").(User).Text; got != word {
+		if got := lastOp(t, "new\nuser "+Quote(word)+"\n").(User).Text; got != word {
 			t.Fatalf("%s reads as %q", Quote(word), got)
 		}
 	})
