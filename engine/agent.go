@@ -57,9 +57,12 @@ func (e *Engine) resolveAgents() []*agent {
 	var disabled []string
 	for _, c := range e.config.Agents {
 		i := slices.IndexFunc(agents[:builtin], func(a *agent) bool { return a.Name == c.Name })
-		if i < 0 {
+		switch custom := (&agent{Agent: Agent{Name: c.Name, Mode: e.customMode()}}); {
+		case i < 0:
 			i = len(agents)
-			agents = append(agents, &agent{Agent: Agent{Name: c.Name, Mode: e.customMode()}})
+			agents = append(agents, custom)
+		case c.Replaces:
+			agents[i] = custom
 		}
 		a := agents[i]
 		a.Pos, a.Hidden, a.steps, own[a.Name] = c.Pos, c.Hidden, c.Steps, c.Rules
@@ -113,6 +116,9 @@ func (e *Engine) lookupMode(name string) (*agent, error) {
 func (e *Engine) defaultAgent() (*agent, error) {
 	if named := e.config.DefaultAgent; named.Text != "" {
 		a, err := e.lookupMode(named.Text)
+		if err == nil && a.Hidden {
+			err = fmt.Errorf("agent %q is hidden; name another, or remove its hidden key", a.Name)
+		}
 		if err == nil {
 			return a, nil
 		}

@@ -30,12 +30,16 @@ func (p *Profile) ruleBehaviours() []binding {
 func (p *Profile) configBehaviours() []binding {
 	c := &p.config
 	return []binding{
-		enum(&c.Search, "search", columns{"repository", "home-last", "ancestors"},
+		enum(&p.layout.Search, "search", columns{"repository", "home-last", "ancestors"},
 			"Where config and skills are sought, weakest first: the home, then from the repository's root down; .opencode directories upwards, then ~/.opencode; or every ancestor, far to near."),
+		flag(&p.layout.Legacy, "legacy-sources", "read", columns{"read", "read", "ignored"},
+			"The global config.json, OPENCODE_PERMISSION, OPENCODE_DISABLE_EXTERNAL_SKILLS, and CLAUDE.md or CONTEXT.md where there is no AGENTS.md."),
+		flag(&p.layout.MovesGlobal, "config-dir", "global", columns{"extra", "extra", "global"},
+			"OPENCODE_CONFIG_DIR is one more directory, and the strongest, or takes the place of the global one."),
 		flag(&c.DeepMerge, "config-merge", "deep", columns{"append", "deep", "append"},
 			"Whether files' rules follow one another, or are merged key by key, each key keeping its first place."),
 		flag(&c.Lists, "config-forms", "lists", columns{"maps", "maps", "lists"},
-			"lists also reads permissions, agents, policies and a skills list, and renames bash, task and write in the map forms."),
+			"lists also reads permissions and policies, prefers the newer of two keys, and renames bash, task and write in the map forms."),
 		flag(&c.DropInvalid, "invalid-config", "drop", columns{"error", "error", "drop"},
 			"Whether an invalid file or entry stops the agent or is left out."),
 		flag(&c.IntegerKeysFirst, "integer-keys", "first", columns{"in-place", "first", "first"},
@@ -45,7 +49,9 @@ func (p *Profile) configBehaviours() []binding {
 		flag(&c.HomeInAnyPattern, "home-in-patterns", "any", columns{"any", "any", "files"},
 			"Whether a leading ~/ is expanded in any pattern, or only for read, edit and external_directory."),
 		flag(&c.KeepBrokenAgents, "broken-agents", "stripped", columns{"dropped", "stripped", "dropped"},
-			"An agent whose frontmatter is not valid YAML is left out, or loaded without it."),
+			"An agent whose frontmatter is not valid YAML is left out, or loaded without it. Even stripped leaves it out if it has CRLF line endings or an unquoted colon."),
+		flag(&c.DisableForgets, "disabled-agents", "forgotten", columns{"remembered", "remembered", "forgotten"},
+			"A disabled agent stays so until a later file enables it, or any later mention makes it anew, with none of its rules."),
 	}
 }
 
@@ -60,10 +66,12 @@ func (p *Profile) skillBehaviours() []binding {
 			"Whether NAME.md directly in a root is a skill."),
 		flag(&s.Shallow, "skill-scan", "shallow", columns{"deep", "deep", "shallow"},
 			"A shallow scan stops at a skill, at six levels, and at hidden and dependency directories."),
+		flag(&s.ResolveShared, "shared-roots", "resolved", columns{"as-linked", "as-linked", "resolved"},
+			"How a skill's directory is spelled when .claude/skills or .agents/skills is a link."),
 		flag(&s.Race, "skill-duplicates", "race", columns{"last", "race", "last"},
 			"Of two skills with one ID the last found wins, or either may."),
-		flag(&s.Unclosed, "unclosed-frontmatter", "read", columns{"skip", "read", "skip"},
-			"A skill with no closing --- is skipped, or loaded with an empty body."),
+		flag(&s.Unclosed, "unclosed-frontmatter", "read", columns{"skip", "read", "read"},
+			"A skill with no closing --- is skipped, or loaded with an empty body if all of it is YAML."),
 		flag(&s.RepairAfterBOM, "bom-and-colon", "read", columns{"read", "skip", "read"},
 			"A skill with both a byte order mark and an unquoted colon in a value."),
 		flag(&s.Manual, "manual-skills", "unlisted", columns{"listed", "listed", "unlisted"},

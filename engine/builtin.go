@@ -90,10 +90,8 @@ func (e *Engine) addExternalRules(l *ruleList) {
 		l.add(Allow, actionExternal)
 	}
 	if e.profile.skillFiles == openSkillDirectory {
-		for _, skill := range e.catalog.Skills {
-			if !skill.Flat {
-				l.add(Allow, actionExternal, skill.Dir()+"/*")
-			}
+		for _, dir := range e.catalog.Dirs {
+			l.add(Allow, actionExternal, dir+"/*")
 		}
 	}
 }

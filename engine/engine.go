@@ -61,16 +61,15 @@ func New(opts Options) (*Engine, error) {
 		return nil, fmt.Errorf("engine: want an FS and absolute paths in it, have Home %q and Dir %q", opts.Home, opts.Dir)
 	}
 	e := &Engine{opts: opts, profile: opts.Profile}
-	e.place = layout.Locate(opts.FS, path.Clean(opts.Home), path.Clean(opts.Dir), opts.Env)
-	e.profile.skills.Search = e.profile.config.Search
-	dirs := e.place.ConfigDirs(e.profile.config.Search)
+	e.place = layout.Locate(opts.FS, path.Clean(opts.Home), path.Clean(opts.Dir), opts.Env, e.profile.layout)
+	sources := e.place.Sources()
 
 	var err error
-	if e.config, err = config.Load(e.place, dirs, e.profile.config); err != nil {
+	if e.config, err = config.Load(e.place, sources, e.profile.config); err != nil {
 		return nil, err
 	}
 	e.problems = e.config.Problems
-	e.catalog = skills.Discover(e.place, dirs, e.config, e.profile.skills)
+	e.catalog = skills.Discover(e.place, sources, &e.config, e.profile.skills)
 	e.agents = e.resolveAgents()
 	e.groups = e.resolveGroups()
 	first, err := e.defaultAgent()

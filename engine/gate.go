@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/skillsim/skillsim/internal/config"
 	"github.com/skillsim/skillsim/internal/permission"
 )
 
@@ -44,6 +45,10 @@ func (e *Engine) checkOne(action, resource string) check {
 // decide answers a check for one resource, short of hooks and the user.
 func (e *Engine) decide(a *agent, chk check, resource string) Decision {
 	d := a.ranking(chk.action).Decide(resource)
+	if policy, ok := e.config.Forbids(config.UseTool, chk.action+":"+resource); ok {
+		d.Effect, d.By, d.Matched = Deny, permission.ByRule, slices.Insert(d.Matched, 0, policy)
+		return d
+	}
 	switch {
 	case d.Effect == Allow, d.Effect == Deny && !e.profile.alwaysBeatsDeny:
 		return d

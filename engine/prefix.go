@@ -4,12 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
-	"github.com/skillsim/skillsim/internal/layout"
 	"github.com/skillsim/skillsim/internal/skills"
 	"github.com/skillsim/skillsim/internal/source"
-	"github.com/skillsim/skillsim/internal/vfs"
 )
 
 const basePrompt = "You are a coding agent. Use the tools to do what the user asks."
@@ -108,33 +104,11 @@ func (e *Engine) systemPrompt(a *agent) string {
 		b.WriteString(basePrompt)
 	}
 	b.WriteString("\n\n<env>\nWorking directory: " + e.place.Dir + "\n</env>\n\n")
-	for _, file := range e.instructionFiles() {
+	for _, file := range e.place.InstructionFiles(e.config.Instructions) {
 		// Instructions are optional, wherever they are named.
 		if data, err := e.place.FS.ReadFile(file); err == nil {
 			b.WriteString("Instructions from: " + file + "\n" + source.Text(data) + "\n")
 		}
 	}
 	return b.String()
-}
-
-func (e *Engine) instructionFiles() []string {
-	files := []string{e.place.GlobalDir() + "/AGENTS.md"}
-	for _, dir := range e.place.ProjectDirs(e.profile.config.Search) {
-		files = append(files, dir+"/AGENTS.md")
-	}
-	for _, pattern := range e.config.Instructions {
-		pattern = layout.Abs(e.place.Dir, e.place.ExpandHome(pattern))
-		if !strings.ContainsAny(pattern, "*?[{") {
-			files = append(files, pattern)
-			continue
-		}
-		base, glob := doublestar.SplitPattern(pattern)
-		_ = vfs.Walk(e.place.FS, base, false, func(entry vfs.Entry) error { // a missing directory matches nothing
-			if doublestar.MatchUnvalidated(glob, entry.Rel) {
-				files = append(files, entry.Path)
-			}
-			return nil
-		})
-	}
-	return unique(files)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/skillsim/skillsim/internal/config"
+	"github.com/skillsim/skillsim/internal/layout"
 	"github.com/skillsim/skillsim/internal/permission"
 	"github.com/skillsim/skillsim/internal/skills"
 	"github.com/skillsim/skillsim/internal/suggest"
@@ -15,6 +16,7 @@ type Profile struct {
 	name string
 
 	rules  permission.Policy
+	layout layout.Policy
 	config config.Policy
 	skills skills.Policy
 

@@ -25,11 +25,7 @@ func (e *Engine) prepareSkill(s *session, arguments string) (operation, error) {
 	return operation{
 		checks: []check{savingItself("skill", skill.ID)},
 		run: func(context.Context) (output, error) {
-			out := output{text: skill.Content(e.place.FS), payload: skill.Body, skill: skill.ID}
-			if len(skill.Rivals) > 0 {
-				out.payload = skill.Unpredictable()
-			}
-			return out, nil
+			return output{text: skill.Content(e.place.FS), payload: skill.Shown(skill.Body), skill: skill.ID}, nil
 		},
 	}, nil
 }

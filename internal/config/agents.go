@@ -1,17 +1,13 @@
 package config
 
 import (
-	"cmp"
-	"errors"
-	"io/fs"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/skillsim/skillsim/internal/document"
 	"github.com/skillsim/skillsim/internal/permission"
 	"github.com/skillsim/skillsim/internal/source"
 	"github.com/skillsim/skillsim/internal/suggest"
-	"github.com/skillsim/skillsim/internal/vfs"
 )
 
 // An agentDraft is an agent that later files may still change.
@@ -20,91 +16,141 @@ type agentDraft struct {
 	rules table
 }
 
-func (d *agentDraft) finish(policy Policy) Agent {
-	d.Rules = d.rules.flatten(policy)
-	if !policy.DeepMerge {
-		slices.SortStableFunc(d.Rules, func(a, b permission.Rule) int { return cmp.Compare(a.Layer, b.Layer) })
-	}
-	return d.Agent
+// A definition is what one place says about an agent.
+type definition struct {
+	name     string
+	node     document.Node
+	layer    permission.Layer
+	newer    bool    // it has the keys system, disabled and permissions
+	primary  bool    // it is a mode, whatever it says
+	optional bool    // a fault in it stops nothing
+	body     *string // the prompt of a Markdown agent
 }
 
-func (l *loader) applyAgent(name string, n document.Node, layer permission.Layer) {
-	if !l.expect(n, document.Map) {
-		return
+// applyAgents reads a file's agents. They have three keys, and where one name
+// stands under several, a profile with lists takes the newest and any other the oldest.
+func (l *loader) applyAgents(root document.Node) {
+	keys := []string{"agents", "mode", "agent"}
+	if !l.policy.Lists {
+		keys = []string{"agent", "agents"}
+		l.modes = append(l.modes, l.definitions(root, "mode")...)
 	}
-	agent := l.byName[name]
-	if agent == nil {
-		agent = &agentDraft{Agent: Agent{Name: name}}
-		l.byName[name] = agent
-		l.agents = append(l.agents, agent)
-	}
-	agent.Pos = n.Pos
-	l.setString(&agent.Description, n.Get("description"))
-	l.setString(&agent.Prompt, n.Get("prompt"))
-	l.setBool(&agent.Hidden, n.Get("hidden"))
-	l.setBool(&agent.Disabled, n.Get("disable"))
-	l.setCount(&agent.Steps, n.Get("maxSteps"))
-	l.setCount(&agent.Steps, n.Get("steps"))
-	if l.policy.Lists {
-		l.setString(&agent.Prompt, n.Get("system"))
-		l.setBool(&agent.Disabled, n.Get("disabled"))
-	}
-	if mode := n.Get("mode"); l.expect(mode, document.String) {
-		modes := []string{string(Primary), string(Subagent), string(Both)}
-		if slices.Contains(modes, mode.Text) {
-			agent.Mode = AgentMode(mode.Text)
-		} else {
-			l.reject(source.Errorf(mode.Pos, "%q is not a mode", mode.Text).WithHint(suggest.Hint(mode.Text, modes)))
+	taken := map[string]source.Pos{}
+	for _, key := range keys {
+		for _, d := range l.definitions(root, key) {
+			if winner, ok := taken[d.name]; ok {
+				l.drop(source.Errorf(d.node.Pos, "line %d also defines agent %s", winner.Line, d.name).WithHint("join the two"), "this entry is ignored")
+			} else if l.define(d) {
+				taken[d.name] = d.node.Pos
+			}
 		}
 	}
-	agent.rules = l.combine(agent.rules, l.ownRules(n, layer))
 }
 
-func (l *loader) readAgentFiles(dir string) {
-	err := vfs.Walk(l.place.FS, dir, true, func(entry vfs.Entry) error {
-		name, isMarkdown := strings.CutSuffix(entry.Rel, ".md")
-		if entry.Err != nil {
-			l.drop(source.Unreadable(entry.Path, entry.Err), "it is skipped")
-		} else if isMarkdown && !entry.Dir {
-			l.readAgentFile(name, entry.Path)
+func (l *loader) definitions(root document.Node, key string) []definition {
+	var all []definition
+	for _, n := range l.items(root.Get(key), document.Map) {
+		l.refuseList(n)
+		newer := key == "agents"
+		all = append(all, definition{name: n.Key, node: n, layer: permission.AgentConfig, newer: newer, primary: key == "mode", optional: newer})
+	}
+	return all
+}
+
+// define lays d over its agent, wholly or not at all, and reports which.
+func (l *loader) define(d definition) bool {
+	draft, known := l.agents[d.name]
+	if draft.Disabled && l.policy.DisableForgets {
+		draft = agentDraft{Agent: Agent{Replaces: true}}
+	}
+	before := len(l.faults)
+	if l.expect(d.node, document.Map) {
+		l.fillDraft(&draft, d)
+	}
+	if len(l.faults) > before {
+		if d.optional || l.policy.DropInvalid {
+			l.forgive(before, "all that is said of agent "+d.name+" here is ignored")
 		}
-		return nil
-	})
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		l.drop(source.Unreadable(dir, err), "its agents are skipped")
-	}
-}
-
-func (l *loader) readAgentFile(name, file string) {
-	data, err := l.place.FS.ReadFile(file)
-	if err != nil {
-		l.drop(source.Unreadable(file, err), "agent "+name+" is dropped")
-		return
-	}
-	md, fault := document.ParseMarkdown(file, data)
-	if fault != nil && !l.policy.KeepBrokenAgents {
-		l.drop(fault, "agent "+name+" is dropped")
-		return
-	}
-	if fault != nil {
-		l.drop(fault, "agent "+name+" is loaded without its mode and rules")
-	}
-	front := document.Node{Kind: document.Map, Pos: source.Pos{File: file, Line: 1}, Items: md.Front.Items}
-	if l.policy.Lists && front.Get("permissions").Kind == document.List {
-		front.Items = slices.DeleteFunc(front.Items, l.dropOlderForm)
-	}
-	if given := front.Get("name"); given.Kind == document.String && !l.policy.Lists {
-		name = given.Text
-	}
-	l.applyAgent(name, front, permission.AgentFile)
-	l.byName[name].Prompt = md.Body
-}
-
-// dropOlderForm reports, and notes, a key that the list form displaces in a Markdown agent.
-func (l *loader) dropOlderForm(n document.Node) bool {
-	if n.Key != "permission" && n.Key != "tools" {
 		return false
 	}
-	l.drop(source.Errorf(n.Pos, `%q stands beside "permissions"`, n.Key).WithHint("move its rules into the list"), "it is ignored")
+	if !known {
+		l.agentNames = append(l.agentNames, d.name)
+	}
+	l.agents[d.name] = draft
 	return true
+}
+
+func (l *loader) fillDraft(draft *agentDraft, d definition) {
+	n := d.node
+	draft.Name, draft.Pos = d.name, n.Pos
+	l.setString(&draft.Description, n.Get("description"))
+	l.setBool(&draft.Hidden, n.Get("hidden"))
+	l.setMode(&draft.Mode, n.Get("mode"))
+	if d.newer {
+		l.setString(&draft.Prompt, n.Get("system"))
+		l.setBool(&draft.Disabled, n.Get("disabled"))
+		draft.rules = append(draft.rules, l.permissionList(n.Get("permissions"), d.layer)...)
+		l.passOver(n, "the newer form of an agent", `use "permissions", "system" and "disabled"`, "permission", "tools", "prompt", "disable")
+	} else {
+		l.setString(&draft.Prompt, n.Get("prompt"))
+		l.setBool(&draft.Disabled, n.Get("disable"))
+		draft.rules = l.combine(draft.rules, l.agentRules(n, d.layer))
+		l.setSteps(&draft.Steps, n.Get("maxSteps"))
+		l.checkOlderSettings(n)
+		l.passOver(n, "the older form of an agent", `use "permission", "prompt" and "disable"`, "permissions", "system", "disabled")
+	}
+	l.setSteps(&draft.Steps, n.Get("steps"))
+	l.noteMisspelt(n)
+	if d.primary {
+		draft.Mode = Primary
+	}
+	if d.body != nil {
+		draft.Prompt = *d.body
+	}
+}
+
+func (l *loader) setMode(field *AgentMode, n document.Node) {
+	if !l.expect(n, document.String) {
+		return
+	}
+	if modes := []string{string(Primary), string(Subagent), string(Both)}; !slices.Contains(modes, n.Text) {
+		l.reject(source.Errorf(n.Pos, "%q is not a mode", n.Text).WithHint(suggest.Hint(n.Text, modes)))
+	}
+	*field = AgentMode(n.Text)
+}
+
+var hexColor = regexp.MustCompile(`^#[0-9a-fA-F]{6}$`)
+
+// checkOlderSettings looks at what changes nothing here, since a fault in it costs the agent.
+func (l *loader) checkOlderSettings(n document.Node) {
+	l.expect(n.Get("model"), document.String)
+	l.expect(n.Get("variant"), document.String)
+	l.expect(n.Get("temperature"), document.Number)
+	l.expect(n.Get("top_p"), document.Number)
+	l.expect(n.Get("options"), document.Map)
+	themed := []string{"primary", "secondary", "accent", "success", "warning", "error", "info"}
+	color := n.Get("color")
+	if color.Kind != document.Missing && !hexColor.MatchString(color.Text) && !slices.Contains(themed, color.Text) {
+		l.reject(source.Errorf(color.Pos, "%q is not a color", color.Text).WithHint(`write it as "#RRGGBB", with the quotes, or ` + suggest.Hint("", themed)))
+	}
+}
+
+func (l *loader) setSteps(field **int, n document.Node) {
+	if l.setCount(field, n); n.Kind == document.Number && **field == 0 {
+		l.reject(source.Errorf(n.Pos, "%q is %s", n.Key, n.Text).WithHint("make it 1 or more"))
+	}
+}
+
+// finishAgents returns the agents in the order they were first named.
+func (l *loader) finishAgents() []Agent {
+	for _, d := range l.modes {
+		l.define(d)
+	}
+	var agents []Agent
+	for _, name := range l.agentNames {
+		draft := l.agents[name]
+		draft.Rules = draft.rules.flatten(l.policy)
+		agents = append(agents, draft.Agent)
+	}
+	return agents
 }

@@ -3,17 +3,17 @@
 package config
 
 import (
-	"github.com/skillsim/skillsim/internal/layout"
+	"slices"
+
 	"github.com/skillsim/skillsim/internal/permission"
 	"github.com/skillsim/skillsim/internal/source"
 )
 
-// A Policy is how config files are found, read and combined.
+// A Policy is how config files are read and combined.
 type Policy struct {
-	Search layout.Search
 	// DeepMerge merges the files' maps key by key; otherwise their rules are listed one after another.
 	DeepMerge bool
-	// Lists accepts the newer forms: "permissions", "agents", "policies" and a list of "skills".
+	// Lists accepts "permissions" and "policies", and prefers the newer keys to the older.
 	Lists bool
 	// DropInvalid leaves out an invalid entry, which is otherwise an error.
 	DropInvalid bool
@@ -23,8 +23,11 @@ type Policy struct {
 	ToolsOffWins bool
 	// HomeInAnyPattern expands "~/" for every action, not only those on files.
 	HomeInAnyPattern bool
-	// KeepBrokenAgents loads an agent whose frontmatter cannot be read, without it.
+	// KeepBrokenAgents loads an agent whose frontmatter cannot be read without it,
+	// unless the repair of unquoted colons rewrote it.
 	KeepBrokenAgents bool
+	// DisableForgets makes a later definition of a disabled agent start from nothing.
+	DisableForgets bool
 }
 
 // A Config is all the files combined.
@@ -34,8 +37,8 @@ type Config struct {
 	DefaultAgent Value
 	ModeGroups   [][]Value
 	SkillPaths   []Value
-	// SkillPolicies are rules that remove a skill for every agent.
-	SkillPolicies    []permission.Rule
+	// Policies hold for every agent, and the last that matches wins.
+	Policies         []permission.Rule
 	Instructions     []string
 	ContinueOnReject bool
 	Compaction       Compaction
@@ -44,6 +47,22 @@ type Config struct {
 
 	// Problems are the parts that were left out, and why.
 	Problems []*source.Error
+}
+
+// The actions of [Config.Policies].
+const (
+	UseSkill = "skill.use" // on a skill's ID
+	UseTool  = "tool.use"  // on "ACTION:RESOURCE"
+)
+
+// Forbids returns the policy that denies an action on a resource, if one does.
+func (c *Config) Forbids(action, resource string) (permission.Rule, bool) {
+	for _, policy := range slices.Backward(c.Policies) {
+		if policy.Action == action && permission.UTF16.Match(policy.Pattern, resource) {
+			return policy, policy.Effect == permission.Deny
+		}
+	}
+	return permission.Rule{}, false
 }
 
 // A Value is a string and where it was written.
@@ -72,6 +91,7 @@ type Agent struct {
 	Hidden      bool
 	Disabled    bool
 	Steps       *int // requests in a turn; nil for any number
+	Replaces    bool // it keeps nothing of a built-in agent of its name
 	Rules       []permission.Rule
 }
 

@@ -39,7 +39,7 @@ func isComment(line string) bool { return strings.HasPrefix(strings.TrimSpace(li
 // NamedPaths returns the skill paths and instructions that one config file
 // names under any policy, whatever is wrong with the rest of it.
 func NamedPaths(home string, data []byte) (skillPaths, instructions []string) {
-	l := loader{place: layout.Place{Home: home}, policy: Policy{Lists: true, DropInvalid: true}, byName: map[string]*agentDraft{}}
+	l := newLoader(layout.Place{Home: home}, Policy{Lists: true})
 	text := envReference.ReplaceAllLiteralString(strings.ReplaceAll(source.Text(data), "{env:HOME}", home), "0")
 	if root, ok := l.parse("", fileReference.ReplaceAllLiteralString(text, "0")); ok {
 		l.apply(root, permission.ProjectConfig)

@@ -7,15 +7,16 @@ import (
 	"github.com/skillsim/skillsim/internal/suggest"
 )
 
-// ownRules reads every form of rule from a file's top level or from an agent.
-func (l *loader) ownRules(n document.Node, layer permission.Layer) table {
-	rules := l.toolsMap(n.Get("tools"), layer)
-	if written := l.permissionMap(n.Get("permission"), layer); l.policy.DeepMerge {
-		rules = rules.overlay(written, func(_, later row) row { return later })
-	} else {
-		rules = append(rules, written...)
+// agentRules reads the map forms of an agent. A key of "permission" takes the place of that of "tools".
+func (l *loader) agentRules(n document.Node, layer permission.Layer) table {
+	tools, rules := l.toolsMap(n.Get("tools"), layer), l.permissionMap(n.Get("permission"), layer)
+	if l.policy.Lists {
+		l.refusePatterns(n.Get("permission"), "question", "websearch", "doom_loop")
 	}
-	return append(rules, l.permissionList(n.Get("permissions"), layer)...)
+	if l.policy.ToolsOffWins {
+		return append(tools, rules...)
+	}
+	return tools.byAction().overlay(rules, latest)
 }
 
 // toolsMap reads {name: true|false}.
@@ -25,17 +26,20 @@ func (l *loader) toolsMap(tools document.Node, layer permission.Layer) table {
 		if !l.expect(tool, document.Bool) {
 			continue
 		}
-		action := l.action(tool.Key)
-		if action == "write" || action == "patch" {
-			action = "edit"
-		}
-		rule := permission.Rule{Action: action, Pattern: "*", Effect: permission.Deny, Layer: layer, Pos: tool.Pos, Switch: l.policy.ToolsOffWins}
+		rule := permission.Rule{Action: l.action(toolAction(tool.Key)), Pattern: "*", Effect: permission.Deny, Layer: layer, Pos: tool.Pos, Switch: l.policy.ToolsOffWins}
 		if tool.Is(true) {
 			rule.Effect = permission.Allow
 		}
-		rules = append(rules, row{action: action, bare: true, rules: []permission.Rule{rule}})
+		rules = append(rules, row{key: tool.Key, bare: true, rules: []permission.Rule{rule}})
 	}
-	return l.combine(nil, rules)
+	return rules
+}
+
+func toolAction(tool string) string {
+	if tool == "write" || tool == "patch" {
+		return "edit"
+	}
+	return tool
 }
 
 // permissionMap reads "effect", {action: effect} and {action: {pattern: effect}}.
@@ -48,30 +52,46 @@ func (l *loader) permissionMap(n document.Node, layer permission.Layer) table {
 		n.Key = "*"
 		actions = []document.Node{n}
 	}
+	if !l.policy.Lists {
+		l.refusePatterns(n, "question", "websearch", "doom_loop", "webfetch", "todowrite")
+	}
 	var rules table
 	for _, entry := range actions {
 		if !l.expect(entry, document.String, document.Map) {
 			continue
 		}
-		r := row{action: l.action(entry.Key), bare: entry.Kind == document.String}
+		action, r := l.action(entry.Key), row{key: entry.Key, bare: entry.Kind == document.String}
 		if r.bare {
-			r.rules = l.appendRule(nil, r.action, "*", entry, layer)
+			r.rules = l.appendRule(nil, action, "*", entry, layer)
 		}
 		for _, pattern := range entry.Items {
-			r.rules = l.appendRule(r.rules, r.action, pattern.Key, pattern, layer)
+			r.rules = l.appendRule(r.rules, action, pattern.Key, pattern, layer)
 		}
 		rules = append(rules, r)
 	}
 	return rules
 }
 
+// refusePatterns rejects a map of patterns for actions that take none.
+func (l *loader) refusePatterns(rules document.Node, actions ...string) {
+	for _, action := range actions {
+		if n := rules.Get(action); n.Kind == document.Map {
+			l.reject(source.Errorf(n.Pos, "%q takes no patterns", action).WithHint(`make it "allow", "ask" or "deny"`))
+		}
+	}
+}
+
+// refuseList rejects the list of rules in n, under a profile without lists.
+func (l *loader) refuseList(n document.Node) {
+	if list := n.Get("permissions"); list.Kind != document.Missing && !l.policy.Lists {
+		l.reject(source.Errorf(list.Pos, "%q is not a key of this profile", list.Key).WithHint(`write the rules as a map under "permission"`))
+	}
+}
+
 // permissionList reads [{action, resource, effect}].
 func (l *loader) permissionList(n document.Node, layer permission.Layer) table {
 	switch {
-	case n.Kind == document.Missing:
-		return nil
 	case !l.policy.Lists:
-		l.drop(source.Errorf(n.Pos, "%q is not a key of this profile", n.Key).WithHint(`write the rules as a map under "permission"`), "its rules are ignored")
 		return nil
 	case n.Kind == document.Map:
 		l.reject(source.Errorf(n.Pos, "%q is a map", n.Key).WithHint(`rename it to "permission", or make it a list of {action, resource, effect}`))
@@ -85,7 +105,7 @@ func (l *loader) permissionList(n document.Node, layer permission.Layer) table {
 			continue
 		}
 		effect.Pos = entry.Pos
-		rules = append(rules, row{action: action.Text, rules: l.appendRule(nil, action.Text, resource.Text, effect, layer)})
+		rules = append(rules, row{key: action.Text, rules: l.appendRule(nil, action.Text, resource.Text, effect, layer)})
 	}
 	return rules
 }

@@ -1,31 +1,26 @@
 package config
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/skillsim/skillsim/internal/document"
 	"github.com/skillsim/skillsim/internal/permission"
+	"github.com/skillsim/skillsim/internal/source"
 )
 
 // apply lays one file over what has been read. Unknown keys are ignored.
 func (l *loader) apply(root document.Node, layer permission.Layer) {
+	tools, rules := l.toolsMap(root.Get("tools"), layer), l.permissionMap(root.Get("permission"), layer)
 	if l.policy.DeepMerge {
-		l.tools = l.combine(l.tools, l.toolsMap(root.Get("tools"), layer))
-		l.rules = l.combine(l.rules, l.permissionMap(root.Get("permission"), layer))
-		l.permissionList(root.Get("permissions"), layer)
-	} else {
-		l.rules = append(l.rules, l.ownRules(root, layer)...)
+		l.tools, tools = l.combine(l.tools, tools), nil
 	}
-	for _, agent := range l.items(root.Get("agent"), document.Map) {
-		l.applyAgent(agent.Key, agent, permission.AgentConfig)
-	}
-	if l.policy.Lists {
-		for _, agent := range l.items(root.Get("agents"), document.Map) {
-			l.applyAgent(agent.Key, agent, permission.AgentConfig)
-		}
-		l.applyPolicies(root.Get("policies"), layer)
-	}
+	l.rules = l.combine(l.rules, slices.Concat(tools, rules, l.permissionList(root.Get("permissions"), layer)))
+	l.refuseList(root)
+	l.noteMisspelt(root)
+	l.applyAgents(root)
+	l.applyPolicies(root, layer)
 	if n := root.Get("default_agent"); l.expect(n, document.String) {
 		l.config.DefaultAgent = Value{n.Text, n.Pos}
 	}
@@ -42,18 +37,20 @@ func (l *loader) apply(root document.Node, layer permission.Layer) {
 }
 
 func (l *loader) applyLimits(root document.Node) {
-	l.setCount(&l.config.SubagentDepth, root.Get("subagent_depth"))
+	depth := root.Get("experimental").Get("subagent_depth")
 	if l.policy.Lists {
-		l.setCount(&l.config.SubagentDepth, root.Get("experimental").Get("subagent_depth"))
+		l.passOver(root, "this profile", `move it into "experimental"`, "subagent_depth")
+	} else {
+		depth = l.either(root.Get("subagent_depth"), depth)
 	}
+	l.setCount(&l.config.SubagentDepth, depth)
 	l.setCount(&l.config.MaxOutputLines, root.Get("tool_output").Get("max_lines"))
 	l.setCount(&l.config.MaxOutputBytes, root.Get("tool_output").Get("max_bytes"))
 }
 
 func (l *loader) applySkills(skills document.Node) {
 	paths := skills
-	if !l.policy.Lists || skills.Kind != document.List {
-		l.expect(skills, document.Map)
+	if l.expect(skills, document.Map, document.List) && skills.Kind == document.Map {
 		paths = skills.Get("paths")
 	}
 	if l.policy.DeepMerge && paths.Kind == document.List {
@@ -62,13 +59,20 @@ func (l *loader) applySkills(skills document.Node) {
 	l.config.SkillPaths = append(l.config.SkillPaths, l.values(paths)...)
 }
 
-func (l *loader) applyPolicies(policies document.Node, layer permission.Layer) {
-	for _, rule := range l.permissionList(policies, layer).flatten(l.policy) {
-		if permission.Match(rule.Action, "skill.use") {
-			rule.Action = "skill"
-			l.config.SkillPolicies = append(l.config.SkillPolicies, rule)
-		}
+// applyPolicies puts a file's policies before the earlier ones: a project cannot lift the user's.
+func (l *loader) applyPolicies(root document.Node, layer permission.Layer) {
+	if !l.policy.Lists {
+		l.passOver(root, "this profile", `write the rules under "permission"`, "policies")
+		return
 	}
+	written := append(l.permissionList(root.Get("experimental").Get("policies"), layer), l.permissionList(root.Get("policies"), layer)...)
+	policies := slices.DeleteFunc(written.flatten(l.policy), func(r permission.Rule) bool {
+		if r.Effect == permission.Ask {
+			l.reject(source.Errorf(r.Pos, "a policy cannot ask").WithHint("make it allow or deny"))
+		}
+		return r.Effect == permission.Ask
+	})
+	l.config.Policies = append(policies, l.config.Policies...)
 }
 
 func (l *loader) applyCompaction(n document.Node) {
@@ -82,19 +86,26 @@ func (l *loader) applyCompaction(n document.Node) {
 	if prune := n.Get("prune"); l.expect(prune, document.Bool) {
 		c.Prune = new(prune.Is(true))
 	}
-	l.setCount(&c.Buffer, n.Get("reserved"))
-	l.setCount(&c.KeepTokens, n.Get("preserve_recent_tokens"))
 	l.setCount(&c.KeepTurns, n.Get("tail_turns"))
-	if !l.policy.Lists {
-		return
-	}
-	l.setCount(&c.KeepTokens, n.Get("keep").Get("tokens"))
-	buffer := n.Get("buffer")
-	if percent, err := strconv.Atoi(strings.TrimSuffix(buffer.Text, "%")); err == nil && buffer.Kind == document.String {
-		c.BufferPercent = &percent
-	} else {
+	l.setCount(&c.KeepTokens, l.either(n.Get("preserve_recent_tokens"), n.Get("keep").Get("tokens")))
+	buffer := l.either(n.Get("reserved"), n.Get("buffer"))
+	digits, isPercent := strings.CutSuffix(buffer.Text, "%")
+	switch percent, err := strconv.Atoi(digits); {
+	case !isPercent || err != nil:
 		l.setCount(&c.Buffer, buffer)
+	case l.policy.Lists:
+		c.Buffer, c.BufferPercent = nil, &percent
+	default:
+		l.drop(source.Errorf(buffer.Pos, "this profile takes no percentage").WithHint("give a number of tokens"), "it is ignored")
 	}
+}
+
+// either returns the one of a setting's two spellings that counts.
+func (l *loader) either(older, newer document.Node) document.Node {
+	if older.Kind == document.Missing || l.policy.Lists && newer.Kind != document.Missing {
+		return newer
+	}
+	return older
 }
 
 func (l *loader) setCount(field **int, n document.Node) {

@@ -48,7 +48,7 @@ func (l *loader) substitute(file, text string) (string, *source.Error) {
 		out.WriteString(fileReference.ReplaceAllStringFunc(line, func(ref string) string {
 			var content string
 			if fault == nil {
-				content, fault = l.referredFile(pos, referent(ref))
+				content = l.referredFile(pos, referent(ref))
 			}
 			return grow(l.fill(pos, ref, content))
 		}))
@@ -62,13 +62,21 @@ func referent(reference string) string {
 }
 
 // referredFile returns a file's content, escaped to stand inside a JSON string.
-func (l *loader) referredFile(from source.Pos, name string) (string, *source.Error) {
-	file := layout.Abs(path.Dir(from.File), l.place.ExpandHome(name))
+func (l *loader) referredFile(from source.Pos, name string) string {
+	dir := l.place.Dir // for config given in a variable
+	if path.IsAbs(from.File) {
+		dir = path.Dir(from.File)
+	}
+	file := layout.Abs(dir, l.place.ExpandHome(name))
 	data, err := l.place.FS.ReadFile(file)
 	if err != nil {
-		return "", source.Errorf(from, "{file:%s} %s", name, source.Unreadable(file, err).Message).
-			WithHint("add " + file + " or remove the reference")
+		before := len(l.faults)
+		l.reject(source.Errorf(from, "{file:%s} %s", name, source.Unreadable(file, err).Message).
+			WithHint("add " + file + " or remove the reference"))
+		if l.policy.DropInvalid {
+			l.forgive(before, "it counts as empty")
+		}
 	}
 	quoted, _ := json.Marshal(strings.TrimSpace(source.Text(data))) // a string always encodes
-	return string(quoted[1 : len(quoted)-1]), nil
+	return string(quoted[1 : len(quoted)-1])
 }

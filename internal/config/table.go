@@ -14,9 +14,9 @@ type table []row
 
 // A row is the rules under one action key.
 type row struct {
-	action string
-	bare   bool // written as {action: effect}
-	rules  []permission.Rule
+	key   string
+	bare  bool // written as {action: effect}
+	rules []permission.Rule
 }
 
 // combine lays later over earlier as the policy says.
@@ -26,14 +26,24 @@ func (l *loader) combine(earlier, later table) table {
 	}
 	return earlier.overlay(later, func(old, row row) row {
 		if !old.bare && !row.bare {
-			row.rules = overlay(old.rules, row.rules, permission.Rule.AsWritten, func(_, later permission.Rule) permission.Rule { return later })
+			row.rules = overlay(old.rules, row.rules, permission.Rule.AsWritten, latest)
 		}
 		return row
 	})
 }
 
+// byAction joins the rows of a "tools" map that stand for one action.
+func (t table) byAction() table {
+	for i := range t {
+		t[i].key = toolAction(t[i].key)
+	}
+	return table(nil).overlay(t, latest)
+}
+
+func latest[T any](_, later T) T { return later }
+
 func (t table) overlay(later table, merge func(earlier, later row) row) table {
-	return overlay(t, later, func(r row) string { return r.action }, merge)
+	return overlay(t, later, func(r row) string { return r.key }, merge)
 }
 
 // overlay merges as objects do: a key keeps its first place and takes the later value.

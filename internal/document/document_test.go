@@ -51,6 +51,7 @@ func TestMarkdown(t *testing.T) {
 		{"plain", "---\na: x\nb:\n  c: y\n---\n\nBody\n", "{a@2=x b@3={c@4=y}} Body"},
 		{"as Windows saves it", "\uFEFF---\r\na: x\r\n---\r\nOne\r\nTwo\r\n", "{a@2=x} One\nTwo"},
 		{"an unquoted colon", "---\na: Use when: it's late\nb: y\n---\nBody", "{a@2=Use when: it's late b@3=y} Body"},
+		{"a colon in a long value", "---\na: For: x\n  and y\nb: z\n---\n", "{a@2=For: x and y b@4=z} "},
 		{"empty frontmatter", "---\n---\nBody", " Body"},
 		{"none", "Body\n---\n", " Body\n---"},
 		{"a merge key", "---\na: &a {x: 1, y: 2}\nb:\n  <<: *a\n  y: 3\n---\n", "{a@2={x@2=1 y@2=2} b@3={x@2=1 y@5=3}} "},
@@ -61,6 +62,9 @@ func TestMarkdown(t *testing.T) {
 		{"an alias of itself", "---\na: &a [*a]\n---\n", "f:2: values are nested"},
 	} {
 		md, err := ParseMarkdown("f", []byte(tt.text))
+		if err == nil {
+			err = md.ShapeFault()
+		}
 		got := outline(md.Front) + " " + md.Body
 		if err != nil && !strings.Contains(err.Error(), tt.want) || err == nil && got != tt.want {
 			t.Errorf("%s: got %q, %v; want %q", tt.name, got, err, tt.want)

@@ -13,34 +13,60 @@ import (
 
 // A Markdown is a file with optional YAML frontmatter.
 type Markdown struct {
-	Front Node // a map, or Missing
+	Front Node // Missing if there is none
 	Body  string
 
 	// What a strict reader would have stumbled on.
-	BOM      bool
 	Unclosed bool // there is no closing "---"
-	Repaired bool // a value had an unquoted colon
+	// Rewritten means that a repair of unquoted colons, which also ends lines
+	// with LF and gives up at a byte order mark, changes the text.
+	Rewritten bool
+
+	file     string
+	bom      bool
+	repaired bool // a value had an unquoted colon
 }
 
-// ParseMarkdown splits a file into frontmatter and body. With an error, the
-// Body is still set.
+// BOMFault is the fault of a file that a reader which keeps the byte order mark cannot repair.
+func (md Markdown) BOMFault() *source.Error {
+	if !md.bom || !md.repaired {
+		return nil
+	}
+	return source.Errorf(source.Pos{File: md.file, Line: 1}, "the file has both a byte order mark and a value with an unquoted colon").WithHint("quote the value")
+}
+
+// ShapeFault is the fault of frontmatter that is YAML, but not a map.
+func (md Markdown) ShapeFault() *source.Error {
+	if md.Front.Kind == Map || md.Front.Kind == Missing {
+		return nil
+	}
+	return source.Errorf(md.Front.Pos, "the frontmatter is %s", md.Front.Kind).WithHint(`write it as "key: value" lines, with the space`)
+}
+
+// ParseMarkdown splits a file into frontmatter and body. With an error, all
+// but Front is still set.
 func ParseMarkdown(file string, data []byte) (Markdown, *source.Error) {
 	text := source.Text(data)
-	md := Markdown{Body: strings.TrimSpace(text), BOM: bytes.HasPrefix(data, []byte("\uFEFF"))}
+	md := Markdown{Body: strings.TrimSpace(text), file: file, bom: bytes.HasPrefix(data, []byte("\uFEFF"))}
 	fence, rest, _ := strings.Cut(text, "\n")
-	if strings.TrimRight(fence, " \t") != "---" {
+	if !openingFence.MatchString(fence) {
 		return md, nil
 	}
 	// The leading newline stands for the fence, so YAML's lines are the file's.
 	front, body, closed := strings.Cut("\n"+rest, "\n---")
 	md.Body, md.Unclosed = strings.TrimSpace(body), !closed
+	mended := quoteColons(front)
+	md.Rewritten = closed && !md.bom && (mended != front || bytes.HasPrefix(data, []byte("---\r\n")))
 
 	var root yaml.Node
 	if err := yaml.Unmarshal([]byte(front), &root); err != nil {
-		if err = yaml.Unmarshal([]byte(quoteColons(front)), &root); err != nil {
+		if closed {
+			err = yaml.Unmarshal([]byte(mended), &root)
+		}
+		if err != nil {
 			return md, yamlError(file, err)
 		}
-		md.Repaired = true
+		md.repaired = true
 	}
 	if len(root.Content) == 0 {
 		return md, nil
@@ -50,15 +76,13 @@ func ParseMarkdown(file string, data []byte) (Markdown, *source.Error) {
 	if err != nil {
 		return md, err
 	}
-	if node.Kind != Map {
-		return md, source.Errorf(node.Pos, "the frontmatter is %s", node.Kind).WithHint(`write it as "key: value" lines`)
-	}
 	md.Front = node
 	return md, nil
 }
 
 var (
-	plainValueWithColon = regexp.MustCompile(`(?m)^([A-Za-z_]\w*)[ \t]*:[ \t]*([^\s"'].*:.*?)[ \t]*$`)
+	plainValueWithColon = regexp.MustCompile(`(?m)^([A-Za-z_]\w*)[ \t]*:[ \t]*([^\s"'].*:.*(?:\n+  .*)*)$`)
+	openingFence        = regexp.MustCompile(`^---[ \t]*(ya?ml)?[ \t]*$`)
 	yamlErrorLine       = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 )
 
@@ -66,7 +90,7 @@ var (
 func quoteColons(front string) string {
 	return plainValueWithColon.ReplaceAllStringFunc(front, func(line string) string {
 		m := plainValueWithColon.FindStringSubmatch(line)
-		return m[1] + ": '" + strings.ReplaceAll(m[2], "'", "''") + "'"
+		return m[1] + ": '" + strings.ReplaceAll(strings.TrimSpace(m[2]), "'", "''") + "'"
 	})
 }
 

@@ -3,27 +3,14 @@ package layout
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/skillsim/skillsim/internal/vfs"
 )
 
-// A Search says which directories hold a project's set-up, and in what order.
-type Search string
-
-// The searches.
-const (
-	// Repository reads the home, then from the repository's root down.
-	Repository Search = "repository"
-	// HomeLast reads from the working directory up to the root, then ~/.opencode.
-	HomeLast Search = "home-last"
-	// Ancestors reads every directory above the working one, far to near.
-	Ancestors Search = "ancestors"
-)
-
 // A Place is where an agent runs.
 type Place struct {
+	Policy
 	FS   vfs.FS
 	Home string
 	Dir  string // the working directory
@@ -32,8 +19,8 @@ type Place struct {
 }
 
 // Locate returns the place of an agent that starts in dir.
-func Locate(fsys vfs.FS, home, dir string, env map[string]string) Place {
-	p := Place{FS: fsys, Home: home, Dir: dir, Env: env}
+func Locate(fsys vfs.FS, home, dir string, env map[string]string, policy Policy) Place {
+	p := Place{Policy: policy, FS: fsys, Home: home, Dir: dir, Env: env}
 	p.Repo = p.RepoOf(dir)
 	return p
 }
@@ -89,57 +76,6 @@ func (p Place) ExpandHome(name string) string {
 		}
 	}
 	return name
-}
-
-// GlobalDir is the directory of the user's own config.
-func (p Place) GlobalDir() string { return p.Home + "/.config/opencode" }
-
-// ProjectDirs returns the directories that may hold project set-up, far to near.
-func (p Place) ProjectDirs(search Search) []string {
-	var dirs []string
-	for dir := p.Dir; dir != "/"; dir = path.Dir(dir) {
-		dirs = append(dirs, dir)
-		if dir == p.Repo && search != Ancestors {
-			break
-		}
-	}
-	slices.Reverse(dirs)
-	return dirs
-}
-
-// A ConfigDir may hold config, agents and skills.
-type ConfigDir struct {
-	Path   string
-	Global bool
-}
-
-// ConfigDirs returns the config directories that exist, weakest first.
-func (p Place) ConfigDirs(search Search) []ConfigDir {
-	home := ConfigDir{p.Home + "/.opencode", true}
-	var project []ConfigDir
-	for _, dir := range p.ProjectDirs(search) {
-		project = append(project, ConfigDir{dir + "/.opencode", dir == p.Home})
-	}
-	candidates := []ConfigDir{{p.GlobalDir(), true}}
-	switch search {
-	case Repository:
-		candidates = append(append(candidates, home), project...)
-	case HomeLast:
-		slices.Reverse(project)
-		candidates = append(append(candidates, project...), home)
-	case Ancestors:
-		candidates = append(candidates, project...)
-	}
-	if extra := p.Env["OPENCODE_CONFIG_DIR"]; extra != "" {
-		candidates = append(candidates, ConfigDir{Path: Abs(p.Dir, extra)})
-	}
-	var dirs []ConfigDir
-	for _, dir := range candidates {
-		if !slices.Contains(dirs, dir) && p.Exists(dir.Path) {
-			dirs = append(dirs, dir)
-		}
-	}
-	return dirs
 }
 
 // Abs resolves name against dir as text: ".." is folded and links are not read.

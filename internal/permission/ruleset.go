@@ -40,7 +40,7 @@ func Canonical(action string) string {
 
 // Meant is [Canonical], and also knows the tools that ask for the action edit.
 func Meant(action string) string {
-	if action == "write" || action == "patch" {
+	if action == "write" || action == "patch" || action == "apply_patch" {
 		return "edit"
 	}
 	return Canonical(action)

@@ -22,7 +22,7 @@ const (
 func configNames() []string { return []string{"config.json", "opencode.json", "opencode.jsonc"} }
 
 // treeNames are the directories in a config directory that hold agents and skills.
-func treeNames() []string { return []string{"agent", "agents", "skill", "skills"} }
+func treeNames() []string { return []string{"agent", "agents", "mode", "modes", "skill", "skills"} }
 
 // places returns the paths in a world where set-up may stand.
 func places(p Placement) (configs, others []string) {
@@ -33,7 +33,7 @@ func places(p Placement) (configs, others []string) {
 	var configDirs []string
 	for _, dir := range dirs {
 		configDirs = append(configDirs, dir+"/.opencode")
-		others = append(others, dir+"/AGENTS.md", dir+"/.claude/skills", dir+"/.agents/skills")
+		others = append(others, dir+"/AGENTS.md", dir+"/CLAUDE.md", dir+"/CONTEXT.md", dir+"/.claude/skills", dir+"/.agents/skills")
 	}
 	if p.Dest != world.Project {
 		const global = world.Home + globalDir

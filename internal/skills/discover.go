@@ -13,7 +13,6 @@ import (
 
 	"github.com/skillsim/skillsim/internal/config"
 	"github.com/skillsim/skillsim/internal/layout"
-	"github.com/skillsim/skillsim/internal/permission"
 	"github.com/skillsim/skillsim/internal/source"
 	"github.com/skillsim/skillsim/internal/vfs"
 )
@@ -24,28 +23,34 @@ const shallowDepth = 6
 type scanner struct {
 	place   layout.Place
 	policy  Policy
-	removal permission.Ranking
+	config  *config.Config
 	seen    map[string]bool // files, since roots may overlap
 	found   map[string]Skill
 	skipped []Skipped
+	dirs    []string
 }
 
-// Discover scans the roots of an agent at place; dirs are its config directories.
-func Discover(place layout.Place, dirs []layout.ConfigDir, cfg config.Config, policy Policy) *Catalog {
+// Discover scans the roots of an agent at place, given its sources of config.
+func Discover(place layout.Place, sources []layout.Source, cfg *config.Config, policy Policy) *Catalog {
 	s := scanner{
-		place:   place,
-		policy:  policy,
-		removal: permission.Policy{Order: permission.Last}.Rank(cfg.SkillPolicies, "skill"),
-		seen:    map[string]bool{},
-		found:   map[string]Skill{},
+		place:  place,
+		policy: policy,
+		config: cfg,
+		seen:   map[string]bool{},
+		found:  map[string]Skill{},
 	}
-	for _, r := range roots(place, dirs, cfg.SkillPaths, policy.Search) {
+	for _, r := range roots(place, sources, cfg.SkillPaths) {
 		s.scan(r)
 	}
 	return s.catalog()
 }
 
 func (s *scanner) scan(r root) {
+	if r.shared && s.policy.ResolveShared {
+		if resolved, err := s.place.FS.RealPath(r.path); err == nil {
+			r.path = resolved
+		}
+	}
 	var candidates []vfs.Entry
 	err := vfs.Walk(s.place.FS, r.path, true, func(entry vfs.Entry) error {
 		switch {
@@ -76,6 +81,9 @@ func (s *scanner) scan(r root) {
 			continue
 		}
 		s.seen[c.Path] = true
+		if c.Name == fileName {
+			s.dirs = append(s.dirs, path.Dir(c.Path))
+		}
 		s.load(c)
 	}
 }
@@ -97,6 +105,8 @@ func (s *scanner) passedOver(r root, file vfs.Entry, skillDirs map[string]bool) 
 		return "the file must be named " + fileName + ", in those capitals"
 	case file.Name != fileName && !s.policy.Flat:
 		return "a skill must be a directory with a " + fileName
+	case file.Name[0] == '.':
+		return "a hidden file is not scanned"
 	case s.policy.Shallow && file.Depth-1 > shallowDepth:
 		return "it lies more than six directories deep"
 	case s.policy.Shallow && skillDirs["."] && file.Rel != fileName:
@@ -104,7 +114,7 @@ func (s *scanner) passedOver(r root, file vfs.Entry, skillDirs map[string]bool) 
 	}
 	for dir := path.Dir(file.Rel); dir != "."; dir = path.Dir(dir) {
 		name := path.Base(dir)
-		if name[0] == '.' && (s.policy.Shallow || !r.dotDirs) || s.policy.Shallow && (name == "venv" || name == "__pycache__") {
+		if name[0] == '.' && (s.policy.Shallow || !r.shared) || s.policy.Shallow && (name == "venv" || name == "__pycache__") {
 			return "directory " + name + " is not scanned"
 		}
 		if s.policy.Shallow && skillDirs[path.Dir(dir)] {
@@ -126,15 +136,15 @@ func (s *scanner) load(file vfs.Entry) {
 		s.skip(skill.ID, Invalid, fault)
 		return
 	}
-	if d := s.removal.Decide(skill.ID); d.Effect == permission.Deny {
-		s.skip(skill.ID, Removed, source.Errorf(source.Pos{File: skill.File}, "the policy at %s removes it", d.Matched[0].Pos))
+	if policy, ok := s.config.Forbids(config.UseSkill, skill.ID); ok {
+		s.skip(skill.ID, Removed, source.Errorf(source.Pos{File: skill.File}, "the policy at %s removes it", policy.Pos))
 		return
 	}
 	if earlier, taken := s.found[skill.ID]; taken {
 		why := source.Errorf(source.Pos{File: earlier.File}, "%s has the same ID and wins", skill.File)
 		if s.policy.Race {
-			skill.Rivals = earlier.Rivals
-			skill.Rivals = append(skill.Rivals, earlier.File)
+			skill.rivals = earlier.rivals
+			skill.rivals = append(skill.rivals, earlier.Body)
 			why.Message = skill.File + " has the same ID, and either may win"
 		}
 		s.skip(skill.ID, Shadowed, why)
@@ -147,7 +157,7 @@ func (s *scanner) skip(id string, cause Cause, why *source.Error) {
 }
 
 func (s *scanner) catalog() *Catalog {
-	c := &Catalog{Skipped: s.skipped, byID: map[string]int{}, byDir: map[string]int{}}
+	c := &Catalog{Skipped: s.skipped, Dirs: s.dirs, byID: map[string]int{}, byDir: map[string]int{}}
 	for _, skill := range s.found {
 		c.Skills = append(c.Skills, skill)
 	}

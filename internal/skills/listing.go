@@ -3,6 +3,7 @@ package skills
 import (
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/skillsim/skillsim/internal/vfs"
@@ -49,7 +50,12 @@ func (s Skill) Content(fsys vfs.FS) string {
 	return b.String()
 }
 
-// Unpredictable stands in for the body of a skill that has [Skill.Rivals].
-func (s Skill) Unpredictable() string {
-	return fmt.Sprintf("(unpredictable: %d skills are named %s, and any of them may load)", len(s.Rivals)+1, s.ID)
+// Shown returns what a transcript shows for a body that loading s gave: that
+// body, unless it is one of several different ones that a race could give.
+func (s Skill) Shown(body string) string {
+	differs := slices.ContainsFunc(s.rivals, func(rival string) bool { return rival != s.Body })
+	if !differs || body != s.Body && !slices.Contains(s.rivals, body) {
+		return body
+	}
+	return fmt.Sprintf("(unpredictable: %d skills are named %s, and any of them may load)", len(s.rivals)+1, s.ID)
 }

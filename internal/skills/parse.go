@@ -27,16 +27,34 @@ func parse(file vfs.Entry, data []byte, policy Policy) (Skill, *source.Error) {
 	if hidden := md.Front.Get("hidden"); hidden.Is(true) {
 		skill.Hidden = hidden.Pos
 	}
-	autoinvoke := md.Front.Get("metadata").Get("opencode/autoinvoke")
 	switch {
 	case md.Front.Kind == document.Missing:
 		skill.Unlisted = `it has no frontmatter (which starts with "---" on line 1), and so no description`
 	case description.Kind == document.Missing:
 		skill.Unlisted = "it has no description"
-	case policy.Manual && (md.Front.Get("disable-model-invocation").Is(true) || autoinvoke.Text == "false"):
+	case policy.Manual && isManual(md.Front):
 		skill.Unlisted = "its frontmatter turns off invocation by the model"
 	}
 	return skill, nil
+}
+
+// isManual reports whether frontmatter keeps a skill from the model. The metadata has the last word.
+func isManual(front document.Node) bool {
+	if automatic, given := truth(front.Get("metadata").Get("opencode/autoinvoke")); given {
+		return !automatic
+	}
+	manual, _ := truth(front.Get("disable-model-invocation"))
+	return manual
+}
+
+func truth(n document.Node) (value, given bool) {
+	switch strings.ToLower(strings.TrimSpace(n.Text)) {
+	case "true", "yes", "on", "1":
+		return true, true
+	case "false", "no", "off", "0":
+		return false, true
+	}
+	return false, false
 }
 
 func pathID(file vfs.Entry, from IDSource) string {
@@ -60,8 +78,10 @@ func validate(file string, md document.Markdown, policy Policy) *source.Error {
 		return source.Errorf(top, "the file has no frontmatter").WithHint(`start line 1 with "---", then give a name and a description`)
 	case md.Unclosed && !policy.Unclosed:
 		return source.Errorf(top, "the frontmatter is not closed").WithHint(`end it with a "---" line`)
-	case md.BOM && md.Repaired && !policy.RepairAfterBOM:
-		return source.Errorf(top, "the file has both a byte order mark and a value with an unquoted colon").WithHint("quote the value")
+	case md.BOMFault() != nil && !policy.RepairAfterBOM:
+		return md.BOMFault()
+	case md.ShapeFault() != nil:
+		return md.ShapeFault()
 	case md.Front.Get("name").Kind == document.Missing && policy.ID == ByName:
 		return source.Errorf(top, "the frontmatter has no name").WithHint(`add "name: ` + path.Base(path.Dir(file)) + `"`)
 	}

@@ -1,7 +1,7 @@
 package skills
 
 import (
-	"slices"
+	"strings"
 
 	"github.com/skillsim/skillsim/internal/config"
 	"github.com/skillsim/skillsim/internal/layout"
@@ -11,49 +11,32 @@ import (
 // A root is a directory that is scanned for skills.
 type root struct {
 	path    string
-	dotDirs bool       // hidden directories are scanned too
+	shared  bool       // other agents read it too
 	namedAt source.Pos // set for a root that the config names
 }
 
 // roots returns the roots, weakest first.
-func roots(place layout.Place, dirs []layout.ConfigDir, paths []config.Value, search layout.Search) []root {
-	var external, own []root
-	homeAndProject := append([]string{place.Home}, place.ProjectDirs(search)...)
-	if search == layout.Ancestors {
-		for _, tool := range otherTools(place) {
-			for _, dir := range homeAndProject {
-				external = append(external, root{path: dir + tool, dotDirs: true})
-			}
-		}
-	} else {
-		for _, dir := range homeAndProject {
-			for _, tool := range otherTools(place) {
-				external = append(external, root{path: dir + tool, dotDirs: true})
-			}
+func roots(place layout.Place, sources []layout.Source, paths []config.Value) []root {
+	var all []root
+	for _, dir := range place.SharedSkillRoots() {
+		all = append(all, root{path: dir, shared: true})
+	}
+	for _, s := range sources {
+		if s.Dir {
+			all = append(all, root{path: s.Path + "/skill"}, root{path: s.Path + "/skills"})
 		}
 	}
-	for _, dir := range dirs {
-		own = append(own, root{path: dir.Path + "/skill"}, root{path: dir.Path + "/skills"})
-	}
-	all := slices.Concat(external, own)
-	if search == layout.Repository {
+	if place.Search == layout.Repository {
 		all = homeFirst(place, all)
 	}
 	for _, p := range paths {
-		all = append(all, root{path: layout.Abs(place.Dir, place.ExpandHome(p.Text)), namedAt: p.Pos})
+		dir := p.Text
+		if strings.HasPrefix(dir, "~/") { // "$HOME" is an ordinary name here
+			dir = place.ExpandHome(dir)
+		}
+		all = append(all, root{path: layout.Abs(place.Dir, dir), namedAt: p.Pos})
 	}
 	return all
-}
-
-// otherTools returns the skill directories that are shared with other agents.
-func otherTools(place layout.Place) []string {
-	switch {
-	case place.Flag("OPENCODE_DISABLE_EXTERNAL_SKILLS"):
-		return nil
-	case place.Flag("OPENCODE_DISABLE_CLAUDE_CODE_SKILLS"), place.Flag("OPENCODE_DISABLE_CLAUDE_CODE"):
-		return []string{"/.agents/skills"}
-	}
-	return []string{"/.claude/skills", "/.agents/skills"}
 }
 
 // homeFirst puts every root of the home before every root of the project.

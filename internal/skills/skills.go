@@ -5,7 +5,6 @@ package skills
 import (
 	"path"
 
-	"github.com/skillsim/skillsim/internal/layout"
 	"github.com/skillsim/skillsim/internal/source"
 )
 
@@ -23,12 +22,13 @@ const (
 
 // A Policy is how skills are found and read.
 type Policy struct {
-	Search layout.Search
-	ID     IDSource
+	ID IDSource
 	// Flat makes a skill of each NAME.md directly in a root.
 	Flat bool
 	// Shallow stops at a skill's directory, at six levels, and at hidden and dependency directories.
 	Shallow bool
+	// ResolveShared spells a root that other agents share with its links resolved.
+	ResolveShared bool
 	// Race means that which of two skills with one ID wins is not determined.
 	Race bool
 	// Unclosed accepts frontmatter with no closing "---".
@@ -50,8 +50,8 @@ type Skill struct {
 	Unlisted string
 	// Hidden is where the frontmatter says "hidden: true", which has no effect.
 	Hidden source.Pos
-	// Rivals are the files of other skills that may win its ID in a race.
-	Rivals []string
+
+	rivals []string // the bodies of other skills that may win its ID in a race
 }
 
 // Dir is the skill's base directory.
@@ -80,6 +80,7 @@ type Skipped struct {
 type Catalog struct {
 	Skills  []Skill // in listing order
 	Skipped []Skipped
+	Dirs    []string // of every SKILL.md that was read, whatever came of it
 
 	byID  map[string]int
 	byDir map[string]int
