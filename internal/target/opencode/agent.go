@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/skillsim/skillsim/engine"
 	"github.com/skillsim/skillsim/internal/event"
 	"github.com/skillsim/skillsim/internal/permission"
 	"github.com/skillsim/skillsim/internal/shell"
@@ -30,9 +31,10 @@ type agent struct {
 	exchanges bridge
 	notices   <-chan notice
 
-	modes  []mode
-	skills []string
-	mode   string
+	modes     []mode
+	skills    []string
+	contested []engine.Skill // as the engine finds them, where skills race
+	mode      string
 
 	sessions   []*session // the top-level ones
 	current    *session

@@ -37,6 +37,10 @@ type traits struct {
 	announces bool
 	// sharesFeedback is set if a rejection's message goes to the other open asks.
 	sharesFeedback bool
+	// dropsInvalid is set if a config file that is not JSON does not stop the server.
+	dropsInvalid bool
+	// races is set if any of the skills that share a name may win.
+	races bool
 	// summaryHeading must start a summary.
 	summaryHeading string
 	// export is the arguments that print a session, less its ID.

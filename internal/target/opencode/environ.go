@@ -28,7 +28,7 @@ const (
 var (
 	// harmless are the only variables of a scenario that reach the server. The
 	// others still serve its shell, and {env:…} in its config.
-	harmless = regexp.MustCompile(`^OPENCODE_(PERMISSION|CONFIG|CONFIG_DIR|CONFIG_PROJECT_DISABLE|ENABLE_QUESTION_TOOL|` +
+	harmless = regexp.MustCompile(`^XDG_CONFIG_HOME$|^OPENCODE_(PERMISSION|CONFIG|CONFIG_DIR|CONFIG_PROJECT_DISABLE|ENABLE_QUESTION_TOOL|` +
 		`DISABLE_(CLAUDE_CODE(_PROMPT|_SKILLS)?|EXTERNAL_SKILLS|PROJECT_CONFIG|AUTOCOMPACT|PRUNE|FILETIME_CHECK)|` +
 		`EXPERIMENTAL_(PLAN_MODE|OUTPUT_TOKEN_MAX|BASH_DEFAULT_TIMEOUT_MS))$`)
 	// potent are variables that would have changed the server, had they reached it.
@@ -40,7 +40,7 @@ func screen(env map[string]string, dir string) (kept map[string]string, ignored 
 	kept = map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(env)) {
 		value, ok := env[name], !potent.MatchString(name) || harmless.MatchString(name) || name == inlineConfig
-		if name == "OPENCODE_CONFIG" || name == "OPENCODE_CONFIG_DIR" {
+		if name == "OPENCODE_CONFIG" || name == "OPENCODE_CONFIG_DIR" || name == "XDG_CONFIG_HOME" {
 			if !path.IsAbs(value) {
 				value = dir + "/" + value
 			}

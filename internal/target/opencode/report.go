@@ -68,7 +68,7 @@ func (t *turn) complete(s *session) {
 	if c.rejected && c.outcome.status != event.OK {
 		c.outcome.status = event.Rejected
 	}
-	t.emit(s, event.Event{Kind: event.Result, Call: c.number, Status: c.outcome.status, Text: payload(c.Name, *c.outcome), Raw: c.outcome.raw})
+	t.emit(s, event.Event{Kind: event.Result, Call: c.number, Status: c.outcome.status, Text: t.shown(c), Raw: c.outcome.raw})
 	s.calls, s.history = s.calls[1:], append(s.history, c)
 }
 

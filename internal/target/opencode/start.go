@@ -45,7 +45,8 @@ func (a *agent) boot(ctx context.Context, version string) error {
 	for _, name := range ignored {
 		a.emit(a.current, event.Event{Kind: event.Warning, Text: "env " + name + " does not reach a real binary"})
 	}
-	a.masking = mask.Setup{FS: a.setup.World.FS, Dir: a.setup.Dir, Env: a.setup.Env, Home: a.server.paths.home, Stubs: dependencyStubs(version)}
+	a.masking = mask.Setup{FS: a.setup.World.FS, Dir: a.setup.Dir, Env: a.setup.Env, Home: a.server.paths.home, Stubs: dependencyStubs(version), DropsInvalid: a.traits.dropsInvalid}
+	a.contested = a.findSkills()
 	inline, dropped, err := mask.Content(a.masking, inlineConfig)
 	if err != nil {
 		return err

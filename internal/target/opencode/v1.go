@@ -20,7 +20,7 @@ type v1 struct{}
 
 func (v1) traits() traits {
 	return traits{
-		profile: "opencode-1", versionPath: "/global/health", eventPath: "/event", announces: true,
+		profile: "opencode-1", versionPath: "/global/health", eventPath: "/event", announces: true, races: true,
 		export: []string{"export"},
 		vocabulary: vocabulary{
 			tools: map[string]string{"shell": "bash", "subagent": "task"},

@@ -46,6 +46,10 @@ func (m *Mask) config(file string, data []byte) ([]byte, error) {
 	}
 	d := document{m, file, []byte(strings.ReplaceAll(text, world.Home, m.setup.Home) + "\n")}
 	root, err := hujson.Parse(d.text)
+	if err != nil && m.setup.DropsInvalid {
+		m.Dropped = append(m.Dropped, invalid(file, err))
+		return []byte("{"), nil // as invalid, with nothing in it that a laxer parser could load
+	}
 	if err != nil {
 		return nil, invalid(file, err)
 	}
@@ -61,7 +65,7 @@ func (m *Mask) variable(reference string) string {
 	return m.setup.Env[name]
 }
 
-func invalid(file string, err error) error {
+func invalid(file string, err error) *source.Error {
 	pos, message := source.Pos{File: file}, err.Error()
 	if match := syntaxError.FindStringSubmatch(message); match != nil {
 		pos.Line, _ = strconv.Atoi(match[1])

@@ -8,6 +8,7 @@ package mask
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -24,8 +25,6 @@ import (
 // Model is the only model that an agent is left to name.
 const Model = "fake/m"
 
-const globalDir = world.Home + "/.config/opencode"
-
 // A Setup says where a release will look for config.
 type Setup struct {
 	FS   vfs.FS
@@ -34,6 +33,12 @@ type Setup struct {
 	Home string            // what the release takes [world.Home] to be
 	// Stubs are put in each config directory that lacks them, by file name.
 	Stubs map[string]string
+	// DropsInvalid is set if the release leaves out a file that is not JSON, and goes on.
+	DropsInvalid bool
+}
+
+func (s Setup) globalDir() string {
+	return cmp.Or(s.Env["XDG_CONFIG_HOME"], world.Home+"/.config") + "/opencode"
 }
 
 // A Mask is a set of changes to the world.
@@ -74,7 +79,7 @@ func (m *Mask) Lift() error {
 
 // locations returns the config files and directories that any release reads.
 func (s Setup) locations() (files, dirs []string) {
-	dirs = []string{globalDir}
+	dirs = []string{s.globalDir()}
 	var holders []string
 	for dir := s.Dir; strings.HasPrefix(dir, world.Home); dir = path.Dir(dir) {
 		holders = append(holders, dir)
@@ -87,7 +92,7 @@ func (s Setup) locations() (files, dirs []string) {
 	if file := s.Env["OPENCODE_CONFIG"]; file != "" {
 		files = append(files, file)
 	}
-	files = append(files, globalDir+"/config.json")
+	files = append(files, s.globalDir()+"/config.json")
 	for _, dir := range slices.Concat(dirs, holders) {
 		files = append(files, dir+"/opencode.json", dir+"/opencode.jsonc")
 	}
@@ -118,7 +123,7 @@ func (m *Mask) rewrite(name string, edit func([]byte) ([]byte, error)) error {
 }
 
 func (m *Mask) directory(dir string) error {
-	fsys := m.setup.FS
+	fsys, globalDir := m.setup.FS, m.setup.globalDir()
 	if dir == globalDir || dir == m.setup.Env["OPENCODE_CONFIG_DIR"] {
 		m.sweep(path.Dir(dir))
 		m.sweep(dir)
