@@ -117,6 +117,9 @@ func (p *player) apply(op scenario.Op) error {
 		return p.world.WriteFile(op.Path, bytes.Repeat([]byte(op.Data), op.Repeat))
 	case scenario.Fill:
 		return p.world.WriteFile(op.Path, filler(op.Bytes))
+	case scenario.Dir:
+		dir, _ := world.Path(op.Path) // the parser has checked it
+		return p.world.FS.MkdirAll(dir)
 	case scenario.Remove:
 		return p.world.Remove(op.Path)
 	case scenario.Stub:

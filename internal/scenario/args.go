@@ -157,7 +157,7 @@ func (a *args) optionalRegexp() *regexp.Regexp {
 	return a.regexp()
 }
 
-// pairs takes all remaining arguments as key=value or key@=SECTION.
+// pairs takes all remaining arguments as key=value, key@=SECTION or key@-=SECTION.
 func (a *args) pairs() event.Args {
 	var pairs event.Args
 	seen := map[string]bool{}
@@ -170,6 +170,8 @@ func (a *args) pairs() event.Args {
 		}
 		if key, ok = strings.CutSuffix(key, "@"); ok {
 			value = a.section(value)
+		} else if key, ok = strings.CutSuffix(key, "@-"); ok {
+			value = strings.TrimSuffix(a.section(value), "\n")
 		}
 		if seen[key] {
 			a.misuse("%s is given twice", key)

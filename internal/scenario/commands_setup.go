@@ -70,6 +70,10 @@ func fileCommands() []command {
 			return fill
 		},
 	}, {
+		name: "dir", usage: "PATH", role: Passive,
+		summary: "Make a directory, and those above it.",
+		parse:   func(a *args) Op { return Dir{Path: a.path()} },
+	}, {
 		name: "remove", usage: "PATH", role: Passive,
 		summary: "Delete a file, link or tree.",
 		parse:   func(a *args) Op { return Remove{Path: a.path()} },

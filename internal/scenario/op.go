@@ -74,6 +74,11 @@ type (
 		Path  string
 		Bytes int
 	}
+	// Dir makes a directory.
+	Dir struct {
+		op
+		Path string
+	}
 	// Remove deletes a file or tree.
 	Remove struct {
 		op

@@ -34,7 +34,7 @@ const introduction = `A scenario is one txtar file: a script, then the files of 
 - Outside quotes, ¤#¤ starts a comment, and ¤$HOME¤ and the variables of ¤env¤ lines expand. Any other variable is an error; ¤$$¤ is a dollar sign.
 - ¤!¤ before an assertion negates it.
 - ¤[opencode-1]¤ before a line plays it only under that profile, and ¤[!opencode-1]¤ only under the others.
-- ¤key@=NAME¤ takes a value from a section of the archive. ¤-from NAME¤ does so for the text of ¤user¤, ¤say¤, ¤summary¤, ¤compact¤ and ¤answer reject¤, less its final newline.
+- ¤key@=NAME¤ takes a value from a section of the archive, and ¤key@-=NAME¤ takes it less its final newline. ¤-from NAME¤ does so for the text of ¤user¤, ¤say¤, ¤summary¤, ¤compact¤ and ¤answer reject¤, less its final newline.
 - CRLF line endings and a byte order mark change nothing, in the script or in the sections.
 `
 

@@ -106,7 +106,7 @@ func (a *args) call(also bool) Op {
 	}
 	members := make([]string, len(call.Args))
 	for i, arg := range call.Args {
-		members[i] = jsonString(arg.Key) + ":" + a.jsonValue(arg, modelled)
+		members[i] = jsonText(arg.Key) + ":" + a.jsonValue(arg, modelled)
 	}
 	call.JSON = "{" + strings.Join(members, ",") + "}"
 	return call
@@ -135,15 +135,15 @@ func (a *args) jsonValue(arg event.Arg, modelled bool) string {
 		a.checkAmong("replaceAll value", arg.Value, []string{"true", "false"})
 		return arg.Value
 	default:
-		return jsonString(arg.Value)
+		return jsonText(arg.Value)
 	}
 }
 
-// jsonString leaves <, > and & unescaped, as a model would, so that sent finds them.
-func jsonString(text string) string {
+// jsonText leaves <, > and & unescaped, as a model would, so that sent finds them.
+func jsonText(value any) string {
 	var out strings.Builder
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always encodes
+	_ = encoder.Encode(value) // it is a string, or came from JSON
 	return strings.TrimSuffix(out.String(), "\n")
 }
