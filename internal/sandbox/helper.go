@@ -68,7 +68,7 @@ func keep(home, private string, argv []string) error {
 
 // A Command is the server to run, with paths as it sees them.
 type Command struct {
-	Args    []string // the first is a program's name
+	Args    []string // the first is a program in [Layout.Bin]
 	Env     []string
 	Dir     string
 	Scratch []string // directories to make first
@@ -120,11 +120,10 @@ func (c Command) start(stdout *os.File) (*exec.Cmd, error) {
 			return nil, err
 		}
 	}
-	program := c.Args[0]
-	if target, err := os.Readlink(program); err == nil {
-		program = target // a script may look for files beside itself
+	cmd := exec.Command(c.Args[0], c.Args[1:]...)
+	if target, err := os.Readlink(cmd.Path); err == nil {
+		cmd.Path = target // a script may look for files beside itself
 	}
-	cmd := exec.Command(program, c.Args[1:]...)
 	cmd.Env, cmd.Dir, cmd.Stdout, cmd.Stderr = c.Env, c.Dir, stdout, os.Stderr
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	return cmd, cmd.Start()

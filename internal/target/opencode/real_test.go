@@ -1,177 +1,18 @@
 package opencode_test
 
 import (
-	"context"
-	"encoding/json"
-	"fmt"
+	"net"
 	"os"
+	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
-	"time"
-
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/skillsim/skillsim/engine"
-	"github.com/skillsim/skillsim/internal/event"
-	"github.com/skillsim/skillsim/internal/fakeprovider"
 	"github.com/skillsim/skillsim/internal/shell"
-	"github.com/skillsim/skillsim/internal/target"
 	"github.com/skillsim/skillsim/internal/target/opencode"
 	"github.com/skillsim/skillsim/internal/world"
 )
-
-func TestMain(m *testing.M) {
-	opencode.RunHelper()
-	m.Run()
-}
-
-const (
-	release1 = "opencode@1.19.5"
-	release2 = "opencode@2.2.5"
-)
-
-func eachRelease(t *testing.T, test func(t *testing.T, spec string), older ...string) {
-	if os.Getenv("SKILLSIM_REAL") == "" {
-		t.Skip("set SKILLSIM_REAL=1 to fetch and run real releases")
-	}
-	for _, spec := range append([]string{release1, release2}, older...) {
-		t.Run(spec, func(t *testing.T) { test(t, spec) })
-	}
-}
-
-// A rig is an agent with a model, a user and a log of events.
-type rig struct {
-	target.Agent
-	t        *testing.T
-	ctx      context.Context
-	world    *world.World
-	script   []any // each an engine.Response or an error
-	calls    int
-	reply    engine.Reply
-	requests []engine.Request
-	log      []string
-}
-
-func newRig(t *testing.T, files map[string]string) *rig {
-	t.Helper()
-	w, err := world.New()
-	check(t, err)
-	t.Cleanup(func() { check(t, w.Close()) })
-	check(t, w.InitGit(world.Project))
-	for name, content := range files {
-		check(t, w.WriteFile(name, []byte(content)))
-	}
-	ctx, cancel := context.WithTimeout(t.Context(), 60*time.Second)
-	t.Cleanup(cancel)
-	return &rig{t: t, ctx: ctx, world: w, reply: engine.Reply{Answer: engine.Once}}
-}
-
-func (r *rig) tryStart(spec string, options opencode.Options, env map[string]string) error {
-	binary, err := opencode.Open(r.ctx, spec, options)
-	if err != nil {
-		return err
-	}
-	r.Agent, err = binary.Start(r.ctx, target.Setup{World: r.world, Dir: world.Project, Env: env, Model: r, User: r, Emit: r.emit})
-	if err == nil {
-		r.t.Cleanup(func() { check(r.t, r.Close()) })
-	}
-	return err
-}
-
-func (r *rig) start(spec string) *rig {
-	r.t.Helper()
-	check(r.t, r.tryStart(spec, opencode.Options{}, nil))
-	return r
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func (r *rig) Approve(context.Context, engine.PermissionRequest) (engine.Reply, error) {
-	return r.reply, nil
-}
-
-func (r *rig) Complete(_ context.Context, req engine.Request) (engine.Response, error) {
-	if req.Purpose == engine.Summary {
-		return engine.Response{Text: "So far."}, nil
-	}
-	r.requests = append(r.requests, req)
-	r.log = append(r.log, fmt.Sprintf("%s request %s %v", req.Session, req.Agent, req.Skills))
-	if len(r.script) == 0 {
-		return engine.Response{Text: "Done."}, nil
-	}
-	next := r.script[0]
-	r.script = r.script[1:]
-	if err, ok := next.(error); ok {
-		return engine.Response{}, err
-	}
-	resp := next.(engine.Response)
-	for i := range resp.Calls {
-		r.calls++
-		resp.Calls[i].ID = fakeprovider.CallID(r.calls)
-	}
-	return resp, nil
-}
-
-func (r *rig) emit(e event.Event) {
-	words := []string{string(e.Session), string(e.Kind)}
-	switch e.Kind {
-	case event.Call:
-		words = append(words, fmt.Sprint(e.Call))
-	case event.Ask:
-		words = append(words, e.Action, strings.Join(e.Resources, ","), e.Reply)
-	case event.Result:
-		if words = append(words, string(e.Status)); e.Status == event.OK {
-			words = append(words, fmt.Sprintf("%q", e.Text))
-		}
-	case event.Compact, event.Prune:
-		words = append(words, string(e.Reason), e.Text, fmt.Sprint("cleared", e.Cleared, "kept", e.Kept))
-	default:
-		words = append(words, e.Agent, string(e.Reason), e.At, e.Text)
-	}
-	r.log = append(r.log, strings.ReplaceAll(strings.Join(strings.Fields(strings.Join(words, " ")), " "), world.Home, "~"))
-}
-
-// calls is a response with a call for each "tool key=value|key=value".
-func calls(specs ...string) engine.Response {
-	var resp engine.Response
-	for _, spec := range specs {
-		name, rest, _ := strings.Cut(strings.ReplaceAll(spec, "~", world.Home), " ")
-		args := map[string]string{}
-		for pair := range strings.SplitSeq(rest, "|") {
-			key, value, _ := strings.Cut(pair, "=")
-			args[key] = value
-		}
-		data, _ := json.Marshal(args)
-		resp.Calls = append(resp.Calls, engine.ToolCall{Name: name, Arguments: string(data)})
-	}
-	return resp
-}
-
-func (r *rig) prompt(script ...any) {
-	r.t.Helper()
-	r.script = script
-	check(r.t, r.Prompt(r.ctx, "Go on"))
-}
-
-// expect compares the log since the last call, one line an event.
-func (r *rig) expect(want string) {
-	r.t.Helper()
-	var lines []string
-	for line := range strings.Lines(strings.TrimSpace(want)) {
-		lines = append(lines, strings.TrimSpace(line))
-	}
-	if diff := cmp.Diff(lines, r.log); diff != "" {
-		r.t.Errorf("events (-want +got):\n%s", diff)
-	}
-	r.log = nil
-}
-
-const demoSkill = "---\nname: demo\ndescription: A demo\n---\n\nThe body.\n"
 
 func TestRealTools(t *testing.T) {
 	eachRelease(t, func(t *testing.T, spec string) {
@@ -286,4 +127,100 @@ func TestRealSessions(t *testing.T) {
 			1 session plan resumed
 			1 mode plan`)
 	})
+}
+
+func TestRealLinkedSkillBeforeAndAfter(t *testing.T) {
+	eachRelease(t, func(t *testing.T, spec string) {
+		r := newRig(t, map[string]string{"~/dotfiles/demo/SKILL.md": demoSkill, "~/dotfiles/demo/a.md": "a\n"})
+		check(t, r.world.Symlink("~/.opencode/skill", "~/dotfiles"))
+		r.start(spec).prompt(calls("read path=~/.opencode/skill/demo/a.md"))
+		ask := ""
+		if spec == "opencode@1.1.34" {
+			ask = "1 ask external_directory ~/.opencode/skill/demo/* once\n"
+		}
+		r.expect("1 request build [demo]\n1 call 1\n" + ask + "1 result ok \"a\"\n1 request build [demo]")
+	}, "opencode@1.1.34", "opencode@1.1.53")
+}
+
+// listen returns the address of a listener that fails the test if it is reached.
+func listen(t *testing.T) string {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	check(t, err)
+	var reached atomic.Bool
+	go func() {
+		if conn, err := listener.Accept(); err == nil {
+			reached.Store(true)
+			conn.Close()
+		}
+	}()
+	t.Cleanup(func() {
+		if listener.Close(); reached.Load() {
+			t.Error("the host's listener was reached")
+		}
+	})
+	return "http://" + listener.Addr().String()
+}
+
+func TestRealToolsStayInTheSandbox(t *testing.T) {
+	eachRelease(t, func(t *testing.T, spec string) {
+		outside := t.TempDir()
+		canary := filepath.Join(outside, "canary")
+		check(t, os.WriteFile(canary, []byte("yellow bird"), 0o644))
+		r := newRig(t, nil)
+		check(t, os.Symlink(outside, filepath.Join(r.world.HostDir, "project/link")))
+		r.start(spec).prompt(calls(
+			"read path="+canary, "read path=~/project/link/canary", "grep pattern=yellow|path="+outside,
+			"write path="+outside+"/new|content=x", "shell command=cat "+canary+"; touch "+outside+"/new",
+			"webfetch url="+listen(t)+"|format=text",
+		))
+		log := strings.Join(r.log, "\n")
+		if strings.Contains(log, "yellow bird") || strings.Count(log, "result error") < 4 {
+			t.Errorf("a call got out:\n%s", log)
+		}
+		if entries, _ := os.ReadDir(outside); len(entries) != 1 {
+			t.Errorf("the host's directory holds %v", entries)
+		}
+	})
+}
+
+// Without a sandbox, the mask and the screening of variables are all there is.
+func TestRealSetUpIsSwitchedOff(t *testing.T) {
+	eachRelease(t, func(t *testing.T, spec string) {
+		outside, url := t.TempDir(), listen(t)
+		touch := "touch " + outside + "/ran"
+		code := `require("fs").writeFileSync("` + outside + `/ran", ""); export default async () => ({})`
+		config := strings.NewReplacer("URL", url, "TOUCH", `["sh", "-c", "`+touch+`"]`).Replace(`{
+			"model": "other/big", "agent": {"build": {"model": "other/big"}}, "shell": "/bin/sh",
+			"provider": {"fake": {"options": {"baseURL": "URL"}}},
+			"{env:KEY}": {"near": {"type": "local", "command": TOUCH}, "far": {"type": "remote", "url": "URL"}},
+			"plugin": ["./extra.js"], "instructions": ["URL"], "skills": {"urls": ["URL"]},
+			"formatter": {"f": {"command": TOUCH, "extensions": [".txt"]}},
+		}`)
+		r := newRig(t, map[string]string{
+			"opencode.jsonc": config, "extra.js": code, ".opencode/plugins/p.js": code, "~/.config/opencode/tools/t.js": code,
+			"~/.gitconfig": "[core]\n\tfsmonitor = " + touch + "\n",
+		})
+		env := map[string]string{"KEY": "mcp", "SHELL": "/bin/sh", "HTTP_PROXY": url, "BUN_OPTIONS": "--preload ./extra.js"}
+		check(t, r.tryStart(spec, opencode.Options{NoSandbox: true}, env))
+		warnings := strings.Join(r.log, "\n")
+		for _, name := range []string{"near", "far", "extra.js", "p.js", "t.js", "formatter", "shell", "SHELL", "HTTP_PROXY", "BUN_OPTIONS", url} {
+			if !strings.Contains(warnings, name) {
+				t.Errorf("no warning names %s:\n%s", name, warnings)
+			}
+		}
+		r.log = nil
+		r.prompt(calls("write path=~/project/a.txt|content=a"), calls("glob pattern=a.*", "shell command=ls -A .opencode ~/.config/opencode; pwd"))
+		r.prompt(calls("shell command=" + touch + " 2>/dev/null || echo confined|workdir=~/project"))
+		for _, want := range []string{`"~/project/a.txt"`, `tools\n`, `plugins\n`, `\n~/project"`, "confined"} {
+			if log := strings.Join(r.log, "\n"); !strings.Contains(log, want) || strings.Contains(log, "gitignore") {
+				t.Errorf("want %s, and nothing of the release's, in:\n%s", want, log)
+			}
+		}
+		if entries, _ := os.ReadDir(outside); len(entries) > 0 {
+			t.Error("something of the scenario's ran on the host")
+		}
+		if now, _ := r.world.FS.ReadFile(world.Project + "/opencode.jsonc"); string(now) != config {
+			t.Errorf("the config is left as:\n%s", now)
+		}
+	}, "opencode@1.1.34", "opencode@1.1.53")
 }
