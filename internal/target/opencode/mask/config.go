@@ -36,8 +36,9 @@ type document struct {
 // config returns a config file without what is switched off. All else keeps its
 // order and spelling.
 func (m *Mask) config(file string, data []byte) ([]byte, error) {
-	// The release substitutes before it parses, so a variable can spell any key.
-	text := envReference.ReplaceAllStringFunc(source.Text(data), m.variable)
+	// The release reads UTF-8 alone. It substitutes before it parses, so a
+	// variable can spell any key.
+	text := envReference.ReplaceAllStringFunc(strings.TrimPrefix(string(data), "\uFEFF"), m.variable)
 	if envReference.MatchString(text) {
 		return nil, source.Errorf(source.Pos{File: file}, "a variable's value holds {env:…}").WithHint("write the value itself")
 	}
