@@ -175,9 +175,14 @@ func TestRefusals(t *testing.T) {
 		check(t, os.Mkdir(filepath.Join(tmp, ".claude"), 0o755))
 		wantError(t, newRig(t, nil).tryStart(imitation, trusted, nil), ".claude", "TMPDIR")
 	})
-	t.Run("invalid config", func(t *testing.T) {
-		_, imitation := hostWith(t, "git", "rg")
-		r := newRig(t, map[string]string{"opencode.json": "{\n\"a\" 1}"})
-		wantError(t, r.tryStart(imitation, trusted, nil), "opencode.json:2: invalid config")
-	})
+}
+
+func TestDroppedSetUpIsNamed(t *testing.T) {
+	_, imitation := hostWith(t, "git", "rg")
+	r := newRig(t, map[string]string{"opencode.json": "{\n\"a\" 1}", "opencode.jsonc": `{"mcp": {"db": {}}}`})
+	check(t, r.tryStart(imitation, opencode.Options{NoSandbox: true}, map[string]string{"LD_PRELOAD": "x"}))
+	r.expect(`
+		1 warning env LD_PRELOAD does not reach a real binary
+		1 warning ~/project/opencode.json:2 invalid config: invalid character '1' after object name
+		1 warning ~/project/opencode.jsonc:1 MCP server "db" is switched off`)
 }
