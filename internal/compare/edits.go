@@ -17,8 +17,8 @@ import (
 const maxResultLines = 12
 
 // newEdit words a finding as a transcript would.
-func newEdit(side Side, kind Kind, text string, details ...string) Edit {
-	return Edit{Side: side, Kind: kind, Text: fmt.Sprintf("%-8s %s", kind, term.Visible(text)), Details: details}
+func newEdit(side Side, kind Kind, text string) Edit {
+	return Edit{Side: side, Kind: kind, Text: fmt.Sprintf("%-8s %s", kind, term.Visible(text))}
 }
 
 // only returns the elements of mine that are left once each of theirs has

@@ -2,6 +2,7 @@ package recording
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -48,7 +49,7 @@ func TestCastHoldsTheOpenPromptForFourSeconds(t *testing.T) {
 			held += at - previous
 		}
 		if previous = at; kind == "o" {
-			screen.WriteString(data)
+			fmt.Fprint(screen, data)
 		}
 	}
 	if held < 3.999 || held > 4.001 {
