@@ -132,7 +132,7 @@ func Name(path string) string {
 }
 
 var (
-	marker = regexp.MustCompile(`(?m)^-- (.* )?--$`)
+	marker = regexp.MustCompile(`(?m)^-- (.* )?--[ \t]*$`)
 	golden = regexp.MustCompile(`^golden/[^/]*\.golden$`)
 )
 
