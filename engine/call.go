@@ -90,6 +90,7 @@ func (e *Engine) runCall(ctx context.Context, c *call) error {
 func (e *Engine) execute(ctx context.Context, c *call) (output, error) {
 	op, err := e.prepare(c.session, c.ToolCall)
 	if err != nil {
+		e.explainWithheld(c)
 		return output{}, err
 	}
 	for _, chk := range op.checks {
@@ -106,10 +107,9 @@ func (e *Engine) execute(ctx context.Context, c *call) (output, error) {
 }
 
 func (e *Engine) prepare(s *session, c ToolCall) (operation, error) {
-	all := tools()
-	i := slices.IndexFunc(all[:], func(t tool) bool { return t.Name == c.Name })
-	if i < 0 || !e.prefix(s.agent, s.standing()).offers(c.Name) {
+	t, ok := lookupTool(c.Name)
+	if !ok || !e.prefix(s.agent, s.standing()).offers(c.Name) {
 		return operation{}, &refusal{Unavailable, fmt.Sprintf("No tool named %q is available.", c.Name)}
 	}
-	return all[i].prepare(e, s, c.Arguments)
+	return t.prepare(e, s, c.Arguments)
 }

@@ -32,6 +32,9 @@ Exit status: 0 all as expected; 1 a mismatch, failed assertion or difference; 2 
 		newReplayCommand(),
 		newDiffCommand(),
 		newRecordCommand(),
+		newCheckCommand(),
+		newExplainCommand(),
+		newInitCommand(),
 		newScriptTopic(),
 	)
 	return root

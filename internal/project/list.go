@@ -24,8 +24,8 @@ func configNames() []string { return []string{"config.json", "opencode.json", "o
 // treeNames are the directories in a config directory that hold agents and skills.
 func treeNames() []string { return []string{"agent", "agents", "mode", "modes", "skill", "skills"} }
 
-// places returns the paths in a world where set-up may stand.
-func places(p Placement) (configs, others []string) {
+// places returns the paths where set-up may stand. With atTop, p.Dest may itself be a config directory.
+func places(p Placement, home string, atTop bool) (configs, others []string) {
 	dirs := []string{p.Dest}
 	for dir := p.Dir; dir != p.Dest && layout.Within(p.Dest, dir); dir = path.Dir(dir) {
 		dirs = append(dirs, dir)
@@ -35,8 +35,8 @@ func places(p Placement) (configs, others []string) {
 		configDirs = append(configDirs, dir+"/.opencode")
 		others = append(others, dir+"/AGENTS.md", dir+"/CLAUDE.md", dir+"/CONTEXT.md", dir+"/.claude/skills", dir+"/.agents/skills")
 	}
-	if p.Dest != world.Project {
-		const global = world.Home + globalDir
+	if atTop {
+		global := home + globalDir
 		configDirs = append(configDirs, p.Dest, global)
 		configs, others = append(configs, global+"/"+configNames()[0]), append(others, global+"/AGENTS.md")
 	}
@@ -56,7 +56,7 @@ func places(p Placement) (configs, others []string) {
 
 func (r *Repository) list(p Placement) ([]File, error) {
 	c := newCollector(r, p)
-	configs, others := places(p)
+	configs, others := places(p, world.Home, p.Dest != world.Project)
 	for _, name := range configs {
 		c.takeConfig(name)
 	}

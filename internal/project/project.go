@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/skillsim/skillsim/internal/layout"
@@ -107,6 +108,14 @@ func homeDir() string {
 // A Placement says where in a world the set-up goes, and where the agent
 // starts. Both are absolute paths.
 type Placement struct{ Dest, Dir string }
+
+// Placement returns where the set-up of the suite's own directory belongs.
+func (r *Repository) Placement(asGlobal bool) Placement {
+	if asGlobal {
+		return Placement{Dest: world.Home + globalDir, Dir: world.Project}
+	}
+	return Placement{Dest: world.Project, Dir: world.Project + strings.TrimPrefix(r.base, r.root)}
+}
 
 // Top returns the directory of the repository that becomes p.Dest.
 func (r *Repository) Top(p Placement) string {

@@ -92,7 +92,8 @@ func (s *scanner) noteRootError(r root, err error) {
 	switch {
 	case err == nil:
 	case r.namedAt.File != "":
-		s.skip("", Unreadable, source.Errorf(r.namedAt, "skill path %s", source.Unreadable(r.path, err)).WithHint("correct or remove the entry"))
+		why := source.Errorf(r.namedAt, "skill path %s", source.Unreadable(r.path, err)).WithHint("correct or remove the entry")
+		s.skipped = append(s.skipped, Skipped{Cause: Unreadable, Why: why, Root: r.path})
 	case !errors.Is(err, fs.ErrNotExist) || s.place.Exists(r.path):
 		s.skip("", Unreadable, source.Unreadable(r.path, err).WithHint("mend or remove the link"))
 	}
@@ -153,7 +154,7 @@ func (s *scanner) load(file vfs.Entry) {
 }
 
 func (s *scanner) skip(id string, cause Cause, why *source.Error) {
-	s.skipped = append(s.skipped, Skipped{id, cause, why})
+	s.skipped = append(s.skipped, Skipped{ID: id, Cause: cause, Why: why})
 }
 
 func (s *scanner) catalog() *Catalog {

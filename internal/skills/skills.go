@@ -74,6 +74,7 @@ type Skipped struct {
 	ID    string // empty if it has none
 	Cause Cause
 	Why   *source.Error
+	Root  string // set for a skill path of the config that cannot be read
 }
 
 // A Catalog is the outcome of discovery.

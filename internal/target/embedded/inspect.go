@@ -3,9 +3,13 @@ package embedded
 import (
 	"path"
 
+	"github.com/skillsim/skillsim/engine"
 	"github.com/skillsim/skillsim/internal/event"
 	"github.com/skillsim/skillsim/internal/target"
 )
+
+// Profile returns the profile, with the target's changes.
+func (t *Target) Profile() engine.Profile { return t.profile }
 
 // Rules implements [target.Inspector].
 func (a *agent) Rules(name string) ([]event.Event, error) {

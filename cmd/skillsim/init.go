@@ -1,0 +1,70 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skillsim/skillsim/internal/starter"
+	"github.com/skillsim/skillsim/internal/term"
+)
+
+type initCommand struct {
+	repositoryFlags
+	allowLinks []string
+}
+
+func newInitCommand() *cobra.Command {
+	var c initCommand
+	cmd := &cobra.Command{
+		Use:   "init [DIR]",
+		Short: "Write a regression suite for your project's set-up",
+		Long: `Init writes a suite to .skillsim/, with its goldens: the skills that each agent sees and
+loads, a decides line for each of your rules, and every agent's resolved rules. The
+suite follows the live files, so skillsim run then fails when a rule is loosened.
+
+It records what is, right or wrong: run skillsim check first. It never overwrites.`,
+		Example: `  skillsim init && skillsim run
+  skillsim init ~/src/team-config --as-global`,
+		Args:              optionalDir,
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+		RunE:              func(cmd *cobra.Command, args []string) error { return c.run(cmd, dirOf(args)) },
+	}
+	cmd.Flags().StringArrayVar(&c.allowLinks, "allow-link", nil, "follow links that leave the repository for `TARGET`")
+	c.register(cmd)
+	return cmd
+}
+
+func (c *initCommand) run(cmd *cobra.Command, dir string) error {
+	targets, err := c.targets(cmd)
+	if err != nil {
+		return err
+	}
+	if info := targets[0].Info(); info.Changed {
+		return fmt.Errorf("goldens hold what a profile does unchanged; use --target %s", info.Profile)
+	}
+	result, err := starter.Write(cmd.Context(), starter.Options{Dir: dir, AsGlobal: c.isGlobal(cmd, dir), AllowLinks: c.allowLinks, Targets: targets})
+	if err != nil {
+		return err
+	}
+	for _, why := range result.LeftOut {
+		notice(cmd, "left out: %s", why)
+	}
+	if result.Example {
+		notice(cmd, "there are no rules, agents or skills here yet, so the suite is an example")
+	}
+	if c.json {
+		return writeIndented(cmd, result)
+	}
+	next := "skillsim run"
+	if dir != "." {
+		next += " " + dir
+	}
+	for _, target := range c.allowLinks {
+		next += " --allow-link " + target
+	}
+	_, err = fmt.Fprintln(cmd.OutOrStdout(), term.VisibleLines(fmt.Sprintf("%s\nwrote these, and their goldens for %s; next: %s",
+		strings.Join(result.Scenarios, "\n"), strings.Join(result.Profiles, " and "), next)))
+	return err
+}

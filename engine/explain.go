@@ -1,0 +1,122 @@
+package engine
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/skillsim/skillsim/internal/permission"
+)
+
+// An Explanation says how a call would fare.
+type Explanation struct {
+	Effect   Effect     // the strictest of the checks, or Deny if the tool is withheld
+	Withheld bool       // the agent is not offered the tool
+	Failure  string     // why the call would fail whatever the rules say
+	Checks   []Decision // in order, up to the check that denies
+}
+
+// Explain says what an agent's call would go through, and runs nothing. The
+// resource is what the model would pass: a path, a command line, a skill's ID.
+// For an action that is no tool's, only the rules are consulted. Hooks play no part.
+func (e *Engine) Explain(agent, action, resource string) (Explanation, error) {
+	a, err := e.lookupAgent(agent)
+	if err != nil {
+		return Explanation{}, err
+	}
+	action = permission.Meant(action)
+	x := Explanation{Effect: Allow}
+	checks := []check{savingItself(action, resource)}
+	if t, arguments, ok := e.callFor(action, resource); ok {
+		s := sessionOf(a)
+		x.Withheld = !e.offers(a, s.standing(), t)
+		if op, err := t.prepare(e, s, arguments); err == nil {
+			checks = op.checks
+		} else {
+			x.Failure = err.Error()
+		}
+	} else if action == actionExternal && !strings.HasSuffix(resource, "*") {
+		checks = e.checkExternal(e.directoryOf(e.abs(e.place.ExpandHome(resource))))
+	}
+	for _, chk := range checks {
+		for _, resource := range chk.resources {
+			d := e.decide(a, chk, resource)
+			if x.Checks = append(x.Checks, d); d.Effect == Deny || x.Effect == Allow {
+				x.Effect = d.Effect
+			}
+		}
+		if x.Effect == Deny {
+			break
+		}
+	}
+	if x.Withheld {
+		x.Effect = Deny
+	}
+	return x, nil
+}
+
+// sessionOf returns a session such as a would run in.
+func sessionOf(a *agent) *session {
+	if a.Primary() {
+		return &session{agent: a}
+	}
+	return new(session).child(a)
+}
+
+// callFor returns the tool call that puts a resource to the rules of an action.
+func (e *Engine) callFor(action, resource string) (t tool, arguments string, ok bool) {
+	name, args := action, map[string]string{}
+	switch action {
+	case "read":
+		args["path"] = e.place.ExpandHome(resource)
+	case "edit":
+		name, args["path"], args["content"] = "write", e.place.ExpandHome(resource), ""
+	case "glob", "grep":
+		args["pattern"] = resource
+	case "shell":
+		args["command"] = resource
+	case "skill":
+		args["id"] = resource
+	case "subagent":
+		args["agent"], args["prompt"] = resource, ""
+	}
+	t, ok = lookupTool(name)
+	encoded, _ := json.Marshal(args) // strings always encode
+	return t, string(encoded), ok
+}
+
+func lookupTool(name string) (tool, bool) {
+	for _, t := range tools() {
+		if t.Name == name {
+			return t, true
+		}
+	}
+	return tool{}, false
+}
+
+// explainWithheld reports the rule, if there is one, that kept a call's tool from being offered.
+func (e *Engine) explainWithheld(c *call) {
+	a := c.session.agent
+	if t, ok := lookupTool(c.Name); ok && !e.offers(a, c.session.standing(), t) {
+		if d := a.ranking(t.action).Decide("*"); d.Effect == Deny {
+			e.emit(c.session, Decided{CallID: c.ID, Agent: a.Name, Decision: d})
+		}
+	}
+}
+
+// Listed returns the IDs of the skills that an agent is told of.
+func (e *Engine) Listed(agent string) ([]string, error) {
+	a, err := e.lookupAgent(agent)
+	if err != nil {
+		return nil, err
+	}
+	return slices.Clone(e.prefix(a, sessionOf(a).standing()).skills), nil
+}
+
+// StepLimit returns how many requests an agent may make in one turn, if its config limits them.
+func (e *Engine) StepLimit(agent string) (steps int, limited bool) {
+	if a, err := e.lookupAgent(agent); err == nil && a.steps != nil {
+		return *a.steps, true
+	}
+	return 0, false
+}
