@@ -6,6 +6,9 @@ const charsPerToken = 4
 // A history is what a session has said. Requests share its messages, so they
 // are only ever appended to, or replaced by a copy.
 type history struct {
+	// The listing of the first request, and the latest that the model knows of.
+	pinned, told *listing
+
 	messages []Message
 	marks    []mark // one for each message
 	turns    int

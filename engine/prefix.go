@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skillsim/skillsim/internal/skills"
 	"github.com/skillsim/skillsim/internal/source"
 )
 
@@ -12,9 +11,9 @@ const basePrompt = "You are a coding agent. Use the tools to do what the user as
 
 // A prefix is what every request of an agent starts with, and a provider caches.
 type prefix struct {
-	system string
-	skills []string
-	tools  []ToolSpec
+	system  string
+	listing *listing // the end of system
+	tools   []ToolSpec
 }
 
 // A standing is how deep in a chain of subagents a session is, as far as that changes its prefix.
@@ -50,10 +49,8 @@ func (e *Engine) prefix(a *agent, at standing) *prefix {
 	if p.offers("skill") && (at == topLevel || e.profile.childrenSkills) {
 		listed = e.listedSkills(a)
 	}
-	for _, skill := range listed {
-		p.skills = append(p.skills, skill.ID)
-	}
-	p.system = e.systemPrompt(a) + skills.Listing(listed)
+	p.listing = newListing(listed)
+	p.system = e.systemPrompt(a) + p.listing.text
 	if a.prefixes == nil {
 		a.prefixes = map[standing]*prefix{}
 	}
@@ -83,17 +80,6 @@ func (e *Engine) offers(a *agent, at standing, t tool) bool {
 		return !ranking.LeadsWithBlanketDeny()
 	}
 	return !ranking.DeniesAll()
-}
-
-func (e *Engine) listedSkills(a *agent) []Skill {
-	var listed []Skill
-	ranking := a.ranking("skill")
-	for _, skill := range e.catalog.Skills {
-		if skill.Unlisted == "" && ranking.Decide(skill.ID).Effect != Deny {
-			listed = append(listed, skill)
-		}
-	}
-	return listed
 }
 
 func (e *Engine) systemPrompt(a *agent) string {

@@ -38,6 +38,7 @@ type Profile struct {
 	skillFiles     skillFiles
 	missingSkill   missingSkill
 	childrenSkills bool
+	pinsListing    bool
 
 	stickyModes      bool
 	planTools        planTools

@@ -60,6 +60,7 @@ func TestInvalidConfig(t *testing.T) {
 		{"tools as text", agentFile, "---\ntools: Read, Grep\n---\n", `:2: "tools" is a string`},
 		{"a color by name", agentFile, "---\nname: docs\ncolor: blue\n---\n", `:3: "blue" is not a color`},
 		{"a color that is a comment", agentFile, "---\nname: docs\ncolor: #ff0000\n---\n", `:3: "" is not a color`},
+		{"a tab for indentation", agentFile, "---\npermission:\n\tedit: deny\n---\n", `:2: "permission" is null`},
 		{"no steps", agentFile, "---\nsteps: 0\n---\n", `:2: "steps" is 0`},
 		{"patterns for question", agentFile, "---\npermission:\n  question:\n    a: deny\n---\n", `:3: "question" takes no patterns`},
 	} {
@@ -114,6 +115,7 @@ func TestWhatIsDroppedIsSaid(t *testing.T) {
 		{"a dropped agent", "opencode-2", agentFile, brokenYAML, ":4: the frontmatter is not valid YAML: mapping values are not allowed in this context, so agent docs is dropped"},
 		{"no space after the colon", "opencode-2", agentFile, "---\nmode:subagent\n---\n", ":2: the frontmatter is a string"},
 		{"an invalid mode file", "opencode-1", ".opencode/modes/docs.md", "---\ntools: Read\n---\n", `:2: "tools" is a string`},
+		{"a remote skill source", "opencode-1", configFile, `{"skills": {"urls": ["https://example.com"]}}`, ":1: nothing is fetched"},
 		{"a skill with no name", "opencode-1", skillFile, "---\ndescription: A\n---\n", ":1: the frontmatter has no name"},
 		{"a list for a description", "opencode-2", skillFile, "---\ndescription: [TODO]\n---\n", ":2: the description is a list"},
 	} {

@@ -34,7 +34,7 @@ func (e *Engine) skillNotFound(s *session, id string) error {
 	var names []string
 	switch e.profile.missingSkill {
 	case namesListed:
-		names = e.prefix(s.agent, s.standing()).skills
+		names = e.prefix(s.agent, s.standing()).listing.ids
 	case namesAll:
 		for _, skill := range e.catalog.Skills {
 			names = append(names, skill.ID)

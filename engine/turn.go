@@ -48,7 +48,7 @@ func (e *Engine) runTurn(ctx context.Context, s *session, text string) (string, 
 	e.running = s
 	defer func() { e.running = outer }()
 
-	s.say(text)
+	s.say(text + e.listingUpdate(s))
 	continued := false
 	for {
 		response, err := e.nextResponse(ctx, s)
@@ -119,7 +119,8 @@ func (e *Engine) makeRoom(ctx context.Context, s *session, trigger Trigger) erro
 
 func (e *Engine) request(s *session) Request {
 	p := e.prefix(s.agent, s.standing())
-	return Request{Session: s.id, Agent: s.agent.Name, System: p.system, Skills: p.skills, Tools: p.tools, Messages: s.history.view()}
+	system, listed := e.system(s, p)
+	return Request{Session: s.id, Agent: s.agent.Name, System: system, Skills: listed, Tools: p.tools, Messages: s.history.view()}
 }
 
 func (e *Engine) complete(ctx context.Context, req Request) (Response, error) {

@@ -65,7 +65,11 @@ func (l *loader) expect(n document.Node, kinds ...document.Kind) bool {
 	if n.Key != "" {
 		subject = `"` + n.Key + `"`
 	}
-	l.reject(source.Errorf(n.Pos, "%s is %s", subject, n.Kind).WithHint("make it " + strings.Join(names, " or ")))
+	hint := "make it " + strings.Join(names, " or ")
+	if n.Kind == document.Null && strings.HasSuffix(n.Pos.File, ".md") {
+		hint += ", and indent what belongs to it with spaces, not tabs"
+	}
+	l.reject(source.Errorf(n.Pos, "%s is %s", subject, n.Kind).WithHint(hint))
 	return false
 }
 

@@ -81,7 +81,7 @@ func (l *loader) readText(file, text string, layer permission.Layer) {
 	}
 }
 
-// readLegacy reads OPENCODE_PERMISSION, or notes the older sources that go unread.
+// readLegacy reads the older variables, or notes the older sources that go unread.
 func (l *loader) readLegacy() {
 	const variable = "$OPENCODE_PERMISSION"
 	text := l.place.Env[variable[1:]]
@@ -93,6 +93,12 @@ func (l *loader) readLegacy() {
 			l.dropUnread(variable, "use OPENCODE_CONFIG_CONTENT")
 		}
 		return
+	}
+	if l.place.Flag("OPENCODE_DISABLE_AUTOCOMPACT") {
+		l.config.Compaction.Auto = new(false)
+	}
+	if l.place.Flag("OPENCODE_DISABLE_PRUNE") {
+		l.config.Compaction.Prune = new(false)
 	}
 	before := len(l.faults)
 	if root, ok := l.parse(variable, text); ok && l.expect(root, document.Map) {

@@ -27,10 +27,14 @@ func (l *loader) apply(root document.Node, layer permission.Layer) {
 	for _, group := range l.items(root.Get("mode_groups"), document.List) {
 		l.config.ModeGroups = append(l.config.ModeGroups, l.values(group))
 	}
-	for _, instruction := range l.values(root.Get("instructions")) {
+	for _, instruction := range l.local(root.Get("instructions")) {
 		l.config.Instructions = append(l.config.Instructions, instruction.Text)
 	}
-	l.setBool(&l.config.ContinueOnReject, root.Get("experimental").Get("continue_loop_on_deny"))
+	if experimental := root.Get("experimental"); l.policy.Lists {
+		l.passOver(experimental, "this profile", "remove it", "continue_loop_on_deny")
+	} else {
+		l.setBool(&l.config.ContinueOnReject, experimental.Get("continue_loop_on_deny"))
+	}
 	l.applyLimits(root)
 	l.applySkills(root.Get("skills"))
 	l.applyCompaction(root.Get("compaction"))
@@ -56,7 +60,19 @@ func (l *loader) applySkills(skills document.Node) {
 	if l.policy.DeepMerge && paths.Kind == document.List {
 		l.config.SkillPaths = nil // a merge replaces lists
 	}
-	l.config.SkillPaths = append(l.config.SkillPaths, l.values(paths)...)
+	l.config.SkillPaths = append(l.config.SkillPaths, l.local(paths)...)
+	l.local(skills.Get("urls")) // for its notes alone
+}
+
+// local returns the entries of a list that are not URLs, and notes the others.
+func (l *loader) local(list document.Node) []Value {
+	return slices.DeleteFunc(l.values(list), func(v Value) bool {
+		remote := strings.HasPrefix(v.Text, "https://") || strings.HasPrefix(v.Text, "http://")
+		if remote {
+			l.drop(source.Errorf(v.Pos, "nothing is fetched from a URL").WithHint("name a local copy to test it"), "the entry is left out")
+		}
+		return remote
+	})
 }
 
 // applyPolicies puts a file's policies before the earlier ones: a project cannot lift the user's.

@@ -3,7 +3,6 @@ package document
 import (
 	"bytes"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -59,9 +58,9 @@ func ParseMarkdown(file string, data []byte) (Markdown, *source.Error) {
 	md.Rewritten = closed && !md.bom && (mended != front || bytes.HasPrefix(data, []byte("---\r\n")))
 
 	var root yaml.Node
-	if err := yaml.Unmarshal([]byte(front), &root); err != nil {
+	if err := parseYAML(front, &root); err != nil {
 		if closed {
-			err = yaml.Unmarshal([]byte(mended), &root)
+			err = parseYAML(mended, &root)
 		}
 		if err != nil {
 			return md, yamlError(file, err)
@@ -83,7 +82,6 @@ func ParseMarkdown(file string, data []byte) (Markdown, *source.Error) {
 var (
 	plainValueWithColon = regexp.MustCompile(`(?m)^([A-Za-z_]\w*)[ \t]*:[ \t]*([^\s"'].*:.*(?:\n+  .*)*)$`)
 	openingFence        = regexp.MustCompile(`^---[ \t]*(ya?ml)?[ \t]*$`)
-	yamlErrorLine       = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 )
 
 // quoteColons mends the commonest slip, "description: Use when: x".
@@ -92,88 +90,4 @@ func quoteColons(front string) string {
 		m := plainValueWithColon.FindStringSubmatch(line)
 		return m[1] + ": '" + strings.ReplaceAll(strings.TrimSpace(m[2]), "'", "''") + "'"
 	})
-}
-
-func yamlError(file string, err error) *source.Error {
-	pos, message := source.Pos{File: file, Line: 1}, err.Error()
-	if m := yamlErrorLine.FindStringSubmatch(message); m != nil {
-		line, _ := strconv.Atoi(m[1])
-		pos.Line, message = max(line, 1), message[len(m[0]):]
-	}
-	return source.Errorf(pos, "the frontmatter is not valid YAML: %s", message).
-		WithHint("check the indentation, and quote keys and values that hold : or *")
-}
-
-type yamlReader struct {
-	budget
-	file string
-}
-
-func (r *yamlReader) node(y *yaml.Node, depth int) (Node, *source.Error) {
-	n := Node{Pos: source.Pos{File: r.file, Line: y.Line}}
-	if err := r.spend(n.Pos, depth); err != nil {
-		return n, err
-	}
-	switch y.Kind {
-	case yaml.AliasNode:
-		return r.node(y.Alias, depth+1)
-	case yaml.MappingNode:
-		var err *source.Error
-		n.Kind = Map
-		n.Items, err = r.members(y.Content, depth)
-		return n, err
-	case yaml.SequenceNode:
-		n.Kind = List
-		for _, element := range y.Content {
-			item, err := r.node(element, depth+1)
-			if err != nil {
-				return n, err
-			}
-			n.Items = append(n.Items, item)
-		}
-	default:
-		n.Kind, n.Text = scalar(y)
-	}
-	return n, nil
-}
-
-func (r *yamlReader) members(pairs []*yaml.Node, depth int) ([]Node, *source.Error) {
-	var members memberList
-	written := map[string]bool{}
-	for i := 0; i < len(pairs); i += 2 {
-		key := pairs[i]
-		item, err := r.node(pairs[i+1], depth+1)
-		if err != nil {
-			return nil, err
-		}
-		item.Key, item.Pos = key.Value, source.Pos{File: r.file, Line: key.Line}
-		switch {
-		case key.ShortTag() == "!!merge" && item.Kind == Map:
-			for _, inherited := range item.Items {
-				if !written[inherited.Key] {
-					members.put(inherited)
-				}
-			}
-		case written[item.Key]:
-			return nil, source.Errorf(item.Pos, "the frontmatter has the key %q twice", item.Key).WithHint("remove one")
-		default:
-			written[item.Key] = true
-			members.put(item)
-		}
-	}
-	return members.items, nil
-}
-
-func scalar(y *yaml.Node) (Kind, string) {
-	switch y.ShortTag() {
-	case "!!null":
-		return Null, ""
-	case "!!bool":
-		return Bool, strings.ToLower(y.Value)
-	case "!!int", "!!float":
-		return Number, y.Value
-	case "!!timestamp":
-		return Date, y.Value
-	}
-	return String, y.Value
 }

@@ -22,7 +22,7 @@ const (
 // A Policy is where an agent looks for its set-up.
 type Policy struct {
 	Search Search
-	// Legacy also reads config.json, CLAUDE.md, CONTEXT.md and two older variables.
+	// Legacy also reads config.json, CLAUDE.md, CONTEXT.md and the older variables.
 	Legacy bool
 	// MovesGlobal makes OPENCODE_CONFIG_DIR the global directory, not one more.
 	MovesGlobal bool
