@@ -59,6 +59,7 @@ func TestMarkdown(t *testing.T) {
 		{"none", "Body\n---\n", " Body\n---"},
 		{"a merge key", "---\na: &a {x: 1, y: 2}\nb:\n  <<: *a\n  y: 3\n---\n", "{a@2={x@2=1 y@2=2} b@3={x@2=1 y@5=3}} "},
 		{"bad indentation", "---\np:\n  bash: allow\n    deny: rm\n---\n", "f:4: the frontmatter is not valid YAML"},
+		{"text after quotes", "---\na: 1\nb: \"x\" y\nc: 2\n---\n", "f:3: the frontmatter is not valid YAML: did not find"},
 		{"a repeated key", "---\na: 1\na: 2\n---\n", `f:3: the frontmatter has the key "a" twice`},
 		{"not a map", "---\n- a\n---\n", "f:2: the frontmatter is a list"},
 		{"aliases that multiply", aliasBomb(), "the file holds more than"},

@@ -58,12 +58,12 @@ func ParseMarkdown(file string, data []byte) (Markdown, *source.Error) {
 	md.Rewritten = closed && !md.bom && (mended != front || bytes.HasPrefix(data, []byte("---\r\n")))
 
 	var root yaml.Node
-	if err := parseYAML(front, &root); err != nil {
-		if closed {
-			err = parseYAML(mended, &root)
+	if parseYAML(front, &root) != nil {
+		if !closed {
+			return md, yamlError(file, front)
 		}
-		if err != nil {
-			return md, yamlError(file, err)
+		if parseYAML(mended, &root) != nil {
+			return md, yamlError(file, mended)
 		}
 		md.repaired = true
 	}

@@ -2,7 +2,7 @@ package document
 
 import (
 	"regexp"
-	"strconv"
+	"sort"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -12,7 +12,7 @@ import (
 
 var (
 	leadingTabs   = regexp.MustCompile(`(?m)^( *)\t[ \t]*([^-\s]|$)`)
-	yamlErrorLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+	yamlErrorHead = regexp.MustCompile(`^yaml: (line \d+: )?`)
 )
 
 // questionMark stands in for "?", which the library takes for the end of a value in brackets.
@@ -27,13 +27,18 @@ func parseYAML(text string, root *yaml.Node) error {
 
 func value(y *yaml.Node) string { return strings.ReplaceAll(y.Value, questionMark, "?") }
 
-func yamlError(file string, err error) *source.Error {
-	pos, message := source.Pos{File: file, Line: 1}, err.Error()
-	if m := yamlErrorLine.FindStringSubmatch(message); m != nil {
-		line, _ := strconv.Atoi(m[1])
-		pos.Line, message = max(line, 1), message[len(m[0]):]
+// yamlError describes what is wrong with text. The library often names the line
+// where a map began, so this seeks the first by which the same fault shows.
+func yamlError(file, text string) *source.Error {
+	fault := func(text string) string {
+		if err := parseYAML(text, new(yaml.Node)); err != nil {
+			return yamlErrorHead.ReplaceAllString(err.Error(), "")
+		}
+		return ""
 	}
-	return source.Errorf(pos, "the frontmatter is not valid YAML: %s", message).
+	message, lines := fault(text), strings.SplitAfter(text, "\n")
+	sound := sort.Search(len(lines)-1, func(i int) bool { return fault(strings.Join(lines[:i+1], "")) == message })
+	return source.Errorf(source.Pos{File: file, Line: sound + 1}, "the frontmatter is not valid YAML: %s", message).
 		WithHint("check the indentation, and quote keys and values that hold : or *")
 }
 
