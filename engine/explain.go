@@ -110,7 +110,7 @@ func (e *Engine) Listed(agent string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return slices.Clone(e.prefix(a, sessionOf(a).standing()).skills), nil
+	return slices.Clone(e.prefix(a, sessionOf(a).standing()).listing.ids), nil
 }
 
 // StepLimit returns how many requests an agent may make in one turn, if its config limits them.
