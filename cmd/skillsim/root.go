@@ -36,6 +36,7 @@ Exit status: 0 all as expected; 1 a mismatch, failed assertion or difference; 2 
 		newExplainCommand(),
 		newInitCommand(),
 		newScriptTopic(),
+		newProfilesTopic(),
 	)
 	return root
 }
