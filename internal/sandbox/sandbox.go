@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -81,9 +82,7 @@ func (s *Sandbox) programs() map[string]string {
 	for _, alias := range s.config.Aliases {
 		all[alias] = s.self
 	}
-	for name, file := range s.config.Programs {
-		all[name] = file
-	}
+	maps.Copy(all, s.config.Programs)
 	return all
 }
 

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"log"
 	"net"
 	"net/http"
@@ -35,7 +34,7 @@ func serveImitation() {
 		"GET /api/agent": `{"data": [{"id": "build", "permissions": [{"action": "*", "resource": "*", "effect": "allow"},
 			{"action": "shell", "resource": "rm *", "effect": "deny"}]}, {"id": "plan"}, {"id": "general", "mode": "subagent"}]}`,
 	} {
-		http.HandleFunc(pattern, func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, reply) })
+		http.HandleFunc(pattern, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, reply) })
 	}
 	http.HandleFunc("GET /api/event", func(w http.ResponseWriter, _ *http.Request) {
 		for e := "{}"; ; e = <-events {

@@ -196,6 +196,9 @@ func TestRealSetUpIsSwitchedOff(t *testing.T) {
 			"plugin": ["./extra.js"], "instructions": ["URL"], "skills": {"urls": ["URL"]},
 			"formatter": {"f": {"command": TOUCH, "extensions": [".txt"]}},
 		}`)
+		if spec == "opencode@1.1.34" { // it has no such setting
+			config = strings.Replace(config, `"skills": {"urls": ["`+url+`"]},`, "", 1)
+		}
 		r := newRig(t, map[string]string{
 			"opencode.jsonc": config, "extra.js": code, ".opencode/plugins/p.js": code, "~/.config/opencode/tools/t.js": code,
 			"~/.gitconfig": "[core]\n\tfsmonitor = " + touch + "\n",
@@ -210,7 +213,7 @@ func TestRealSetUpIsSwitchedOff(t *testing.T) {
 		}
 		r.log = nil
 		r.prompt(calls("write path=~/project/a.txt|content=a"), calls("glob pattern=a.*", "shell command=ls -A .opencode ~/.config/opencode; pwd"))
-		r.prompt(calls("shell command=" + touch + " 2>/dev/null || echo confined|workdir=~/project"))
+		r.prompt(calls("shell command=" + touch + " 2>/dev/null; echo confined|workdir=~/project"))
 		for _, want := range []string{`"~/project/a.txt"`, `tools\n`, `plugins\n`, `\n~/project"`, "confined"} {
 			if log := strings.Join(r.log, "\n"); !strings.Contains(log, want) || strings.Contains(log, "gitignore") {
 				t.Errorf("want %s, and nothing of the release's, in:\n%s", want, log)

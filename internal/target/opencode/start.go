@@ -64,7 +64,7 @@ func (a *agent) boot(ctx context.Context, version string) error {
 
 func (a *agent) warn(dropped []*source.Error) {
 	for _, d := range dropped {
-		a.emit(a.current, event.Event{Kind: event.Warning, Text: d.Message, At: d.Pos.String()})
+		a.emit(a.current, event.Event{Kind: event.Warning, Text: d.Message, At: d.String()})
 	}
 }
 

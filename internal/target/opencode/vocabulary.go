@@ -83,10 +83,8 @@ var listedSkill = regexp.MustCompile(`<skill>\s*<(?:id|name)>(.*?)</(?:id|name)>
 // prompt, or as 1.1 does, in the description of the skill tool.
 func listed(req engine.Request, known []string) []string {
 	text := req.System
-	for _, tool := range req.Tools {
-		if tool.Name == "skill" {
-			text += tool.Description
-		}
+	if i := slices.IndexFunc(req.Tools, func(tool engine.ToolSpec) bool { return tool.Name == "skill" }); i >= 0 {
+		text += req.Tools[i].Description
 	}
 	ids := []string{}
 	for _, match := range listedSkill.FindAllStringSubmatch(text, -1) {

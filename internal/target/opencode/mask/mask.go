@@ -212,7 +212,7 @@ func (m *Mask) forceModels(dir string) error {
 			continue
 		}
 		err = errors.Join(err, vfs.Walk(m.setup.FS, root, true, func(e vfs.Entry) error {
-			if e.Err != nil || path.Ext(e.Name) != ".md" {
+			if path.Ext(e.Name) != ".md" {
 				return nil
 			}
 			return m.rewrite(e.Path, force)
