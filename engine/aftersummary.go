@@ -21,23 +21,21 @@ const (
 )
 
 // afterSummary returns the history that replaces old.
-func (e *Engine) afterSummary(old *history, summary string) history {
-	// A message that the model has not answered yet is not the summary's to replace.
-	tail := len(old.messages)
-	if old.messages[tail-1].Role == RoleUser && tail > old.settled {
-		tail--
-	}
+func (e *Engine) afterSummary(old *history, summary string, trigger Trigger) history {
 	var next history
 	if e.profile.summaryKeeps == keepDigest {
-		next.addUser(checkpoint(summary, old.messages[e.digestStart(old):]))
-		tail = len(old.messages)
+		next.addCheckpoint(summary, old, e.digestStart(old))
 	} else {
 		next.addUser(summaryQuestion)
 		next.add(Message{Role: RoleAssistant, Text: summary}, mark{})
 	}
-	if e.profile.summaryKeeps == keepTail {
-		tail = min(tail, e.tailStart(old))
+	end := len(old.messages)
+	// An overflow in any turn but the first may send the user's message again.
+	repeats := trigger == Overflow && e.profile.repeatsOnOverflow && old.turnAt(old.turnAt(end-1)-1) >= old.summarised
+	if repeats {
+		end = old.turnAt(end - 1)
 	}
+	tail := e.tailStart(old, end)
 	if e.profile.keepSkills == keepSkillsAlways {
 		next.reloadSkills(old, tail)
 	}
@@ -45,8 +43,19 @@ func (e *Engine) afterSummary(old *history, summary string) history {
 	for i := tail; i < len(old.messages); i++ {
 		next.add(old.messages[i], old.marks[i])
 	}
+	if repeats {
+		next.add(old.messages[end], mark{})
+	}
 	next.settled, next.prunable = len(next.messages), nil // pruning stops at a summary
 	return next
+}
+
+// turnAt returns the index of the user message that starts the turn of message i, or -1.
+func (h *history) turnAt(i int) int {
+	for i >= 0 && h.messages[i].Role != RoleUser {
+		i--
+	}
+	return max(i, -1)
 }
 
 // reloadSkills adds the latest load of each skill in old, unless it lies in the tail.
@@ -70,77 +79,96 @@ func (h *history) reloadSkills(old *history, tail int) {
 	}
 }
 
-func (e *Engine) recentTokens(otherwise int) int {
-	if wanted := e.config.Compaction.KeepTokens; wanted != nil {
-		return *wanted
+// tailStart returns the first message that follows the summary as it is.
+func (e *Engine) tailStart(h *history, end int) int {
+	last := len(h.messages) - 1
+	switch {
+	case e.profile.summaryKeeps == keepTail:
+		if start := e.fittingFrom(h, end); start > h.summarised && start < end {
+			return start // a history that fits whole keeps no tail, or the summary would gain nothing
+		}
+	case e.profile.summaryKeeps != keepDigest && last >= h.settled && h.messages[last].Role == RoleUser:
+		return last // the model has not answered it, so it is not the summary's to replace
 	}
-	return otherwise
+	return len(h.messages)
 }
 
-// tailStart returns the first of the latest messages that fit the budget. A
-// history that fits whole keeps no tail, or the summary would gain nothing.
-func (e *Engine) tailStart(h *history) int {
-	budget := e.recentTokens(min(max(e.threshold()/4, minTailTokens), maxRecentTokens))
-	maxTurns := e.config.Compaction.KeepTurns
-	start, turns := len(h.messages), 0
-	for i := len(h.messages) - 1; i >= h.summarised && (maxTurns == nil || turns < *maxTurns); i-- {
+// fittingFrom returns the first of the messages before end that together fit the budget for a tail.
+func (e *Engine) fittingFrom(h *history, end int) int {
+	budget := valueOr(e.config.Compaction.KeepTokens, min(max(e.threshold()/4, minTailTokens), maxRecentTokens))
+	turns := valueOr(e.config.Compaction.KeepTurns, end)
+	start := end
+	for i := end - 1; i >= h.summarised && turns > 0; i-- {
 		m := h.messages[i]
-		if budget -= m.tokens(); budget < 0 {
+		if budget -= m.jsonTokens(); budget < 0 {
 			break
 		}
 		if m.Role != RoleTool {
 			start = i
 		}
 		if m.Role == RoleUser {
-			turns++
+			turns--
 		}
-	}
-	if start == 0 {
-		return len(h.messages)
 	}
 	return start
 }
 
-// digestStart returns the user message from which the budget of recent history
-// is met. Short of leaving nothing to summarise, that is the latest turn.
-func (e *Engine) digestStart(h *history) int {
-	budget := e.recentTokens(maxRecentTokens)
-	latestTurn := len(h.messages)
-	for i := len(h.messages) - 1; i > h.summarised; i-- {
-		m := h.messages[i]
-		budget -= Message{Text: digestLine(m)}.tokens()
-		if m.Role != RoleUser {
-			continue
-		}
-		if budget <= 0 {
-			return i
-		}
-		if latestTurn == len(h.messages) {
-			latestTurn = i
-		}
-	}
-	return latestTurn
+// jsonTokens estimates a message as JSON: with its escapes, and the keys around it and each of its calls.
+func (m Message) jsonTokens() int {
+	const messageKeys, callKeys = 14, 45
+	escapes := strings.Count(m.Text, "\n") + strings.Count(m.Text, `"`)
+	return m.tokens() + escapes/charsPerToken + messageKeys + callKeys*len(m.Calls)
 }
 
-func checkpoint(summary string, recent []Message) string {
+// digestStart returns the start of the turn in which the budget for recent history
+// runs out. Short of leaving nothing to summarise, that is the latest turn.
+func (e *Engine) digestStart(h *history) int {
+	budget := valueOr(e.config.Compaction.KeepTokens, maxRecentTokens)
+	last := len(h.messages) - 1
+	start := last
+	for i := last; i >= h.summarised && budget >= 0; i-- {
+		budget -= Message{Text: h.digestLine(i)}.tokens()
+		if budget >= 0 && h.messages[i].Role != RoleTool {
+			start = i
+		}
+	}
+	for _, i := range [...]int{start, last} {
+		if turn := h.turnAt(i); turn > h.summarised {
+			return turn
+		}
+	}
+	if h.digested {
+		return h.summarised
+	}
+	return len(h.messages)
+}
+
+// addCheckpoint adds one message: the summary, and old's messages from start on as text.
+func (h *history) addCheckpoint(summary string, old *history, start int) {
 	var b strings.Builder
 	b.WriteString("<conversation-checkpoint>\n<summary>\n" + summary + "\n</summary>\n")
-	if len(recent) > 0 {
+	if h.digested = start < len(old.messages); h.digested {
 		b.WriteString("<recent-context>\n")
-		for _, m := range recent {
-			b.WriteString(digestLine(m))
+		for i := start; i < len(old.messages); i++ {
+			m, line := old.messages[i], old.digestLine(i)
+			b.WriteString(line)
+			if m.Role == RoleTool && !old.marks[i].cleared && strings.Contains(line, m.Text) {
+				h.quoted = append(h.quoted, m.CallID)
+			}
 		}
 		b.WriteString("</recent-context>\n")
 	}
-	b.WriteString("</conversation-checkpoint>")
-	return b.String()
+	h.addUser(b.String() + "</conversation-checkpoint>")
 }
 
-func digestLine(m Message) string {
-	switch m.Role {
-	case RoleUser:
+func (h *history) digestLine(i int) string {
+	m := h.messages[i]
+	switch {
+	case m.Role == RoleUser:
 		return "[User]: " + m.Text + "\n"
-	case RoleTool:
+	case h.marks[i].failed:
+		return "[Tool error]: " + m.Text + "\n"
+	case m.Role == RoleTool:
 		return "[Tool result]: " + shorten(m.Text, digestResultChars, "\n[truncated]") + "\n"
 	}
 	var b strings.Builder

@@ -19,7 +19,7 @@ func (p *Profile) ruleBehaviours() []binding {
 		flag(&p.alwaysBeatsDeny, "always", "beats-deny", columns{"yields-to-deny", "beats-deny", "yields-to-deny"},
 			"Whether an always answer also lifts a configured deny."),
 		flag(&p.alwaysSavesAll, "always-saves", "everything", columns{"resource", "everything", "everything"},
-			"What always approves for a file, a search or a subagent: that one, or *."),
+			"What always approves for a file or a search: that one, or *."),
 		flag(&p.savesRepository, "always-saves-outside", "repository", columns{"directory", "directory", "repository"},
 			"What always approves for a path in another repository."),
 		flag(&p.hidesByLastRule, "hide-tool", "last-rule", columns{"all-denied", "last-rule", "last-rule"},

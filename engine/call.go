@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,8 @@ import (
 // doomLoopCalls is how many identical calls in a row make a doom_loop check.
 const doomLoopCalls = 3
 
+const abortedCall = "The call was aborted."
+
 // A call is one tool call under way.
 type call struct {
 	ToolCall
@@ -17,6 +20,10 @@ type call struct {
 	// rejection is the user's "no" to an earlier call of the same response, which
 	// settles this one's requests too.
 	rejection *Reply
+
+	started bool
+	early   []Event // held back until it has
+	lost    bool    // it runs, but its result never arrives
 }
 
 // A refusal is a tool's failure as the model sees it. Any other error from a tool ends the turn.
@@ -32,23 +39,16 @@ func failure(format string, args ...any) error {
 }
 
 // runCalls runs the calls of one response in order. Each gets a result, even if the turn ends.
-func (e *Engine) runCalls(ctx context.Context, s *session, calls []ToolCall) error {
+func (e *Engine) runCalls(ctx context.Context, s *session, toolCalls []ToolCall) error {
 	mode := s.agent
+	calls, looping := e.checkLoops(ctx, s, toolCalls)
 	var rejection *Reply
-	var stop error
-	for i, toolCall := range calls {
-		c := call{ToolCall: toolCall, session: s, rejection: rejection}
-		e.emit(s, CallStarted{toolCall})
-		if e.profile.asksOnRepeats && repeats(calls[:i+1]) {
-			// The call runs whatever the answer; a "no" ends the turn afterwards.
-			loop := call{ToolCall: toolCall, session: s}
-			if e.pass(ctx, &loop, savingItself(actionDoomLoop, c.Name)) != nil {
-				stop = errInterrupted
-			}
-		}
-		if err := e.runCall(ctx, &c); err != nil {
+	for i := range calls {
+		c := &calls[i]
+		c.rejection, c.lost = cmp.Or(c.rejection, rejection), looping && e.profile.loopLosesResults
+		if err := e.runCall(ctx, c); err != nil {
 			for _, unanswered := range calls[i:] {
-				s.history.add(Message{Role: RoleTool, CallID: unanswered.ID, Text: "The call was aborted."}, mark{})
+				s.history.add(Message{Role: RoleTool, CallID: unanswered.ID, Text: abortedCall}, mark{failed: true})
 			}
 			return err
 		}
@@ -57,10 +57,34 @@ func (e *Engine) runCalls(ctx context.Context, s *session, calls []ToolCall) err
 	if s.agent != mode && s.agent.reminder != "" {
 		s.history.addUser(s.agent.reminder)
 	}
-	if rejection != nil && rejection.Message == "" && !e.config.ContinueOnReject {
+	goesOn := rejection == nil || rejection.Message != "" || e.config.ContinueOnReject && e.profile.mayContinueOnReject
+	if looping || !goesOn {
 		return errInterrupted
 	}
-	return stop
+	return nil
+}
+
+// checkLoops puts each call that repeats those before it to the rules, and reports
+// whether the answer was ever "no". The calls run all the same.
+func (e *Engine) checkLoops(ctx context.Context, s *session, toolCalls []ToolCall) (calls []call, looping bool) {
+	calls = make([]call, len(toolCalls))
+	for i, toolCall := range toolCalls {
+		c := &calls[i]
+		c.ToolCall, c.session = toolCall, s
+		if e.profile.asksOnRepeats && !looping && repeats(toolCalls[:i+1]) {
+			looping = e.pass(ctx, c, savingItself(actionDoomLoop, c.Name)) != nil
+		}
+	}
+	return calls, looping
+}
+
+// report emits an event of a call, though not before the call has started.
+func (e *Engine) report(c *call, event Event) {
+	if c.started {
+		e.emit(c.session, event)
+	} else {
+		c.early = append(c.early, event)
+	}
 }
 
 func repeats(calls []ToolCall) bool {
@@ -74,6 +98,11 @@ func repeats(calls []ToolCall) bool {
 }
 
 func (e *Engine) runCall(ctx context.Context, c *call) error {
+	c.started = true
+	e.emit(c.session, CallStarted{c.ToolCall})
+	for _, event := range c.early {
+		e.emit(c.session, event)
+	}
 	status := OK
 	out, err := e.execute(ctx, c)
 	if r, ok := errors.AsType[*refusal](err); ok {
@@ -81,8 +110,14 @@ func (e *Engine) runCall(ctx context.Context, c *call) error {
 	} else if err != nil {
 		return err
 	}
+	if c.lost {
+		status, out = Failed, output{text: abortedCall, payload: abortedCall}
+		if len(c.early) > 0 && c.rejection != nil {
+			status = Rejected
+		}
+	}
 	spared := c.Name == "skill" && e.profile.keepSkills != keepSkillsNever
-	c.session.history.add(Message{Role: RoleTool, CallID: c.ID, Text: out.text}, mark{skill: out.skill, spared: spared})
+	c.session.history.add(Message{Role: RoleTool, CallID: c.ID, Text: out.text}, mark{skill: out.skill, spared: spared, failed: status != OK})
 	e.emit(c.session, CallEnded{CallID: c.ID, Status: status, Output: out.text, Payload: out.payload})
 	return nil
 }
@@ -107,9 +142,15 @@ func (e *Engine) execute(ctx context.Context, c *call) (output, error) {
 }
 
 func (e *Engine) prepare(s *session, c ToolCall) (operation, error) {
-	t, ok := lookupTool(c.Name)
-	if !ok || !e.prefix(s.agent, s.standing()).offers(c.Name) {
+	if e.outOfSteps(s) {
+		return operation{}, failure("Tools are off after the maximum number of steps.")
+	}
+	if !e.prefix(s.agent, s.standing()).offers(c.Name) {
 		return operation{}, &refusal{Unavailable, fmt.Sprintf("No tool named %q is available.", c.Name)}
 	}
-	return t.prepare(e, s, c.Arguments)
+	t, ok := lookupTool(c.Name)
+	if !ok {
+		return operation{}, failure("The tool %s is not modelled.", c.Name)
+	}
+	return t.prepare(e, s, e.parseArguments(c.Arguments))
 }

@@ -43,6 +43,8 @@ type Engine struct {
 	groups   modeGroups
 	problems []*Problem
 
+	instructions string // as the system prompt holds them
+
 	approvals permission.Approvals
 	stubs     []Stub
 

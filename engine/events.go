@@ -61,6 +61,9 @@ type SessionOpened struct {
 	Origin Origin
 }
 
+// SubagentFailed reports that a subagent's turn ended in a [ProviderError] or [ErrOverflow].
+type SubagentFailed struct{ Err error }
+
 // Pruned reports which calls' results were cleared, and which are still sent whole.
 type Pruned struct{ Cleared, Kept []string }
 
@@ -81,12 +84,13 @@ type Compacted struct {
 	Cleared, Kept []string
 }
 
-func (CallStarted) event()   {}
-func (Decided) event()       {}
-func (Asked) event()         {}
-func (CallEnded) event()     {}
-func (ModeChanged) event()   {}
-func (Toast) event()         {}
-func (SessionOpened) event() {}
-func (Pruned) event()        {}
-func (Compacted) event()     {}
+func (CallStarted) event()    {}
+func (Decided) event()        {}
+func (Asked) event()          {}
+func (CallEnded) event()      {}
+func (ModeChanged) event()    {}
+func (Toast) event()          {}
+func (SessionOpened) event()  {}
+func (SubagentFailed) event() {}
+func (Pruned) event()         {}
+func (Compacted) event()      {}

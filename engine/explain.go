@@ -30,7 +30,7 @@ func (e *Engine) Explain(agent, action, resource string) (Explanation, error) {
 	if t, arguments, ok := e.callFor(action, resource); ok {
 		s := sessionOf(a)
 		x.Withheld = !e.offers(a, s.standing(), t)
-		if op, err := t.prepare(e, s, arguments); err == nil {
+		if op, err := t.prepare(e, s, e.parseArguments(arguments)); err == nil {
 			checks = op.checks
 		} else {
 			x.Failure = err.Error()

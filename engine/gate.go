@@ -33,13 +33,16 @@ func savingItself(action, resource string) check {
 	return check{action: action, resources: []string{resource}, save: []string{resource}, exact: true}
 }
 
-// checkOne is the check of a file, a search or a subagent.
+func savingAll(action, resource string) check {
+	return check{action: action, resources: []string{resource}, save: []string{"*"}}
+}
+
+// checkOne is the check of a file or a search.
 func (e *Engine) checkOne(action, resource string) check {
-	chk := savingItself(action, resource)
 	if e.profile.alwaysSavesAll {
-		chk.save, chk.exact = []string{"*"}, false
+		return savingAll(action, resource)
 	}
-	return chk
+	return savingItself(action, resource)
 }
 
 // decide answers a check for one resource, short of hooks and the user.
@@ -76,7 +79,7 @@ func (e *Engine) pass(ctx context.Context, c *call, chk check) error {
 		}
 	}
 	for _, d := range decisions {
-		e.emit(c.session, Decided{CallID: c.ID, Agent: a.Name, Decision: d})
+		e.report(c, Decided{CallID: c.ID, Agent: a.Name, Decision: d})
 	}
 	switch {
 	case has(Deny):
@@ -103,14 +106,16 @@ func (e *Engine) ask(ctx context.Context, c *call, chk check) error {
 	request := PermissionRequest{CallID: c.ID, Action: chk.action, Resources: chk.resources, Save: chk.save}
 	reply := Reply{Answer: Reject}
 	if c.rejection != nil {
-		reply = *c.rejection
+		if e.profile.sharesFeedback {
+			reply = *c.rejection
+		}
 	} else if e.opts.Approver != nil {
 		var err error
 		if reply, err = e.opts.Approver.Approve(ctx, request); err != nil {
 			return fmt.Errorf("asking for %s: %w", chk.action, err)
 		}
 	}
-	e.emit(c.session, Asked{request, reply})
+	e.report(c, Asked{request, reply})
 	switch reply.Answer {
 	case Once:
 		return nil
@@ -119,11 +124,10 @@ func (e *Engine) ask(ctx context.Context, c *call, chk check) error {
 		return nil
 	}
 	c.rejection = &reply
-	message := "The user rejected this call."
 	if reply.Message != "" {
-		message = "The user rejected this call and said: " + reply.Message
+		return &refusal{Rejected, "The user rejected this call and said: " + reply.Message}
 	}
-	return &refusal{Rejected, message}
+	return &refusal{Rejected, "The user rejected this call."}
 }
 
 func (e *Engine) save(chk check) {

@@ -1,5 +1,7 @@
 package engine
 
+import "slices"
+
 // charsPerToken is the usual estimate, for text that no provider has counted.
 const charsPerToken = 4
 
@@ -15,6 +17,10 @@ type history struct {
 	// summarised counts the leading messages that stand for an earlier history,
 	// and settled all those that the latest summary left.
 	summarised, settled int
+	digested            bool            // those leading messages hold recent turns as text
+	quoted              []string        // the calls whose results that text repeats whole
+	instructed          map[string]bool // the files of instructions that reads have brought along
+	updated             *string         // the instructions as a message last gave them
 
 	prunable []span // the results that pruning may yet clear, oldest first
 	reported int    // tokens, as of the latest response
@@ -25,6 +31,7 @@ type history struct {
 type mark struct {
 	skill   string // the ID, on the result that loaded a skill
 	spared  bool   // pruning passes over it
+	failed  bool   // the result of a call that was not OK
 	cleared bool
 }
 
@@ -36,7 +43,7 @@ func (h *history) add(m Message, k mark) {
 	switch {
 	case m.Role == RoleUser:
 		h.turns++
-	case m.Role == RoleTool && !k.spared && !k.cleared:
+	case m.Role == RoleTool && !k.spared && !k.failed && !k.cleared:
 		start := 0
 		if n := len(h.prunable); n > 0 {
 			start = h.prunable[n-1].end
@@ -63,7 +70,7 @@ func (h *history) view() []Message { return h.messages[:len(h.messages):len(h.me
 
 // wholeResults returns the calls whose results are sent as they were.
 func (h *history) wholeResults() []string {
-	var ids []string
+	ids := slices.Clone(h.quoted)
 	for i, m := range h.messages {
 		if m.Role == RoleTool && !h.marks[i].cleared {
 			ids = append(ids, m.CallID)

@@ -47,6 +47,9 @@ func (e *Engine) resource(name string) string {
 		base = e.place.Dir
 	}
 	rel, _ := filepath.Rel(base, name) // both are absolute
+	if rel == "." && e.profile.pathResource == fromGitRoot {
+		return ""
+	}
 	return rel
 }
 
@@ -81,7 +84,11 @@ func (e *Engine) directoryOf(name string) string {
 
 // checkFile returns the checks of a read or an edit.
 func (e *Engine) checkFile(a *agent, action, name string) []check {
-	checks := e.checkExternal(e.directoryOf(name))
+	dir := e.directoryOf(name)
+	if action == "edit" && e.external(name) {
+		dir = path.Dir(name) // it is taken for a file, whatever it is
+	}
+	checks := e.checkExternal(dir)
 	if len(checks) > 0 && action == "read" && e.profile.skillFiles == openSkillReads {
 		skill, owned := e.catalog.Owner(name)
 		checks[0].allowance = owned && a.ranking("skill").Decide(skill.ID).Effect == Allow

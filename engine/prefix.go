@@ -1,10 +1,9 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/skillsim/skillsim/internal/source"
 )
 
 const basePrompt = "You are a coding agent. Use the tools to do what the user asks."
@@ -16,21 +15,17 @@ type prefix struct {
 	tools   []ToolSpec
 }
 
-// A standing is how deep in a chain of subagents a session is, as far as that changes its prefix.
+// A standing is whose session it is, which changes its prefix.
 type standing int
 
 const (
 	topLevel standing = iota
 	delegated
-	deepest
 )
 
 func (s *session) standing() standing {
-	switch s.depth {
-	case 0:
+	if s.depth == 0 {
 		return topLevel
-	case MaxDepth:
-		return deepest
 	}
 	return delegated
 }
@@ -40,7 +35,11 @@ func (e *Engine) prefix(a *agent, at standing) *prefix {
 		return p
 	}
 	p := &prefix{}
-	for _, t := range tools() {
+	modelled := tools()
+	for _, t := range append(modelled[:], e.standIns()...) {
+		if t.Name == "subagent" {
+			t.Description += e.subagentsOf(a)
+		}
 		if e.offers(a, at, t) {
 			p.tools = append(p.tools, t.ToolSpec)
 		}
@@ -50,7 +49,7 @@ func (e *Engine) prefix(a *agent, at standing) *prefix {
 		listed = e.listedSkills(a)
 	}
 	p.listing = newListing(listed)
-	p.system = e.systemPrompt(a) + p.listing.text
+	p.system = e.systemPrompt(a) + e.instructions + p.listing.text
 	if a.prefixes == nil {
 		a.prefixes = map[standing]*prefix{}
 	}
@@ -70,9 +69,8 @@ func (e *Engine) offers(a *agent, at standing, t tool) bool {
 			return false
 		}
 	case "subagent":
-		// A subagent delegates further only under a rule that names the action.
-		named := slices.ContainsFunc(ranking.Rules, func(r Rule) bool { return r.Action != "*" && r.Effect != Deny })
-		if at == deepest || at == delegated && !named {
+		names := func(r Rule) bool { return !strings.ContainsAny(r.Action, "*?") }
+		if at == delegated && e.profile.nestingNeedsRule && !slices.ContainsFunc(ranking.Rules, names) {
 			return false
 		}
 	}
@@ -83,18 +81,5 @@ func (e *Engine) offers(a *agent, at standing, t tool) bool {
 }
 
 func (e *Engine) systemPrompt(a *agent) string {
-	var b strings.Builder
-	if a.prompt != "" {
-		b.WriteString(a.prompt)
-	} else {
-		b.WriteString(basePrompt)
-	}
-	b.WriteString("\n\n<env>\nWorking directory: " + e.place.Dir + "\n</env>\n\n")
-	for _, file := range e.place.InstructionFiles(e.config.Instructions) {
-		// Instructions are optional, wherever they are named.
-		if data, err := e.place.FS.ReadFile(file); err == nil {
-			b.WriteString("Instructions from: " + file + "\n" + source.Text(data) + "\n")
-		}
-	}
-	return b.String()
+	return cmp.Or(a.prompt, basePrompt) + "\n\n<env>\nWorking directory: " + e.place.Dir + "\n</env>\n\n"
 }

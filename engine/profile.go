@@ -5,8 +5,11 @@ import (
 	"slices"
 
 	"github.com/skillsim/skillsim/internal/config"
+	"github.com/skillsim/skillsim/internal/edit"
 	"github.com/skillsim/skillsim/internal/layout"
 	"github.com/skillsim/skillsim/internal/permission"
+	"github.com/skillsim/skillsim/internal/search"
+	"github.com/skillsim/skillsim/internal/shell"
 	"github.com/skillsim/skillsim/internal/skills"
 	"github.com/skillsim/skillsim/internal/suggest"
 )
@@ -20,36 +23,63 @@ type Profile struct {
 	config config.Policy
 	skills skills.Policy
 
-	builtins         builtinSet
-	externalAsks     bool
-	pathResource     pathResource
-	expandsTilde     bool
-	alwaysBeatsDeny  bool
-	alwaysSavesAll   bool
-	savesRepository  bool
-	hidesByLastRule  bool
-	asksOnRepeats    bool
-	editMatchesFirst bool
-
-	shellRepeats       bool
-	shellLosesRedirect bool
-	shellChecksFiles   bool
+	builtins        builtinSet
+	externalAsks    bool
+	pathResource    pathResource
+	alwaysBeatsDeny bool
+	alwaysSavesAll  bool
+	savesRepository bool
+	hidesByLastRule bool
 
 	skillFiles     skillFiles
 	missingSkill   missingSkill
 	childrenSkills bool
 	pinsListing    bool
 
-	stickyModes      bool
-	planTools        planTools
-	customArePrimary bool
-	delegatesToAny   bool
+	otherTools              string
+	repairsArguments        bool
+	expandsTilde            bool
+	guessesBinary           bool
+	capsReads               bool
+	readsSmallRaw           bool
+	directoriesFirst        bool
+	editMatching            edit.Matching
+	editMatchesFirst        bool
+	editCreates             bool
+	globHidden              search.Hidden
+	grepsSiblings           bool
+	searchesAskOutsideFirst bool
+	matchesRace             bool
+	cutsSkills              bool
 
-	keepSkills       keepSkills
-	pruning          pruning
-	summarisesEarly  bool
-	summaryKeeps     summaryKeeps
-	summaryContinues bool
+	shell        shell.Policy
+	shellRepeats bool
+	tailsByBytes bool
+
+	asksOnRepeats       bool
+	loopLosesResults    bool
+	pinsInstructions    bool
+	sharesFeedback      bool
+	mayContinueOnReject bool
+	lastStepEnds        bool
+	retriesLonger       bool
+
+	stickyModes          bool
+	planTools            planTools
+	customArePrimary     bool
+	delegatesToAny       bool
+	findsSubagentFirst   bool
+	alwaysSavesAllAgents bool
+	nestingNeedsRule     bool
+	subagentList         subagentList
+
+	keepSkills        keepSkills
+	pruning           pruning
+	summarisesEarly   bool
+	summaryKeeps      summaryKeeps
+	summaryContinues  bool
+	summarisesNothing bool
+	repeatsOnOverflow bool
 }
 
 // ProfileNames returns the names that [LookupProfile] knows.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 )
 
 // A Provider is the model.
@@ -83,8 +84,8 @@ type Limit struct{ Context, Output int }
 // CodeOverflow is the [ProviderError] code of a request too large for the window.
 const CodeOverflow = "context_length_exceeded"
 
-// A ProviderError is an HTTP-style refusal. The engine retries status 429 and
-// 5xx, and answers [CodeOverflow] with a summary.
+// A ProviderError is an HTTP-style refusal. The engine retries status 408, 409,
+// 429 and 5xx, and answers [CodeOverflow] with a summary.
 type ProviderError struct {
 	Status  int
 	Code    string
@@ -96,5 +97,6 @@ func (e *ProviderError) Error() string {
 }
 
 func (e *ProviderError) transient() bool {
-	return e.Status == http.StatusTooManyRequests || e.Status >= http.StatusInternalServerError
+	return slices.Contains([]int{http.StatusRequestTimeout, http.StatusConflict, http.StatusTooManyRequests}, e.Status) ||
+		e.Status >= http.StatusInternalServerError
 }

@@ -12,6 +12,7 @@ type session struct {
 	agent    *agent
 	history  history
 	children int
+	steps    int // requests in the latest turn
 }
 
 func (e *Engine) openSession(a *agent) {

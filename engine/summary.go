@@ -36,14 +36,14 @@ func (e *Engine) Compact(ctx context.Context) error {
 	if err := e.checkIdle(); err != nil {
 		return err
 	}
-	if h := &e.current.history; len(h.messages) == h.settled {
+	if h := &e.current.history; len(h.messages) == h.settled && !e.profile.summarisesNothing {
 		return ErrNothingToCompact
 	}
 	return e.summarise(ctx, e.current, Manual)
 }
 
 func (e *Engine) summarisesAutomatically() bool {
-	return e.config.Compaction.Auto == nil || *e.config.Compaction.Auto
+	return valueOr(e.config.Compaction.Auto, true)
 }
 
 // threshold is the token count at which the window is full.
@@ -54,7 +54,7 @@ func (e *Engine) threshold() int {
 		return window - min(e.opts.Limit.Output, maxReservedOutput)
 	case c.BufferPercent != nil:
 		return window - window**c.BufferPercent/100
-	case c.Buffer != nil:
+	case c.Buffer != nil && *c.Buffer < window:
 		return window - *c.Buffer
 	case window >= 2*minMargin:
 		return window - max(window*marginPercent/100, minMargin)
@@ -91,7 +91,7 @@ func (e *Engine) summarise(ctx context.Context, s *session, trigger Trigger) err
 	if err != nil {
 		return err
 	}
-	next := e.afterSummary(old, response.Text)
+	next := e.afterSummary(old, response.Text, trigger)
 	kept := next.wholeResults()
 	cleared := without(old.wholeResults(), kept)
 	s.history = next

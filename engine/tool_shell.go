@@ -12,73 +12,37 @@ import (
 	"github.com/skillsim/skillsim/internal/shell"
 )
 
-func (e *Engine) prepareShell(_ *session, arguments string) (operation, error) {
-	var args struct {
-		Command required
-		Workdir string
-	}
-	if err := decode(arguments, &args, &args.Command); err != nil {
-		return operation{}, err
-	}
-	line, dir := args.Command.text, e.abs(args.Workdir)
-	return operation{
-		checks: e.checkShell(line, dir),
-		run:    func(ctx context.Context) (output, error) { return e.runShell(ctx, line, dir) },
-	}, nil
-}
-
-// checkShell returns the checks of the directories that a line enters or names, then of its commands.
-func (e *Engine) checkShell(line, dir string) []check {
-	commands, err := shell.Split(line)
+func (e *Engine) prepareShell(_ *session, args *arguments) (operation, error) {
+	line := args.text("command")
+	workdir, _ := optional[string](args, "workdir")
+	dir := e.abs(workdir)
+	reading, err := e.profile.shell.Read(line)
 	if err != nil {
-		// It will not run either, but it must not pass unchecked.
-		return append(e.checkExternal(dir), savingItself("shell", line))
+		return operation{}, failure("The command cannot be checked: %v", err)
 	}
-	var dirs []string
-	chk := check{action: "shell"}
-	for _, command := range commands {
-		dirs = append(dirs, e.namedDirectories(command.Words, dir)...)
-		if changesDirectory(command.Words[0]) {
-			continue
-		}
-		resource := command.Redirected
-		if command.Chained && e.profile.shellLosesRedirect {
-			resource = command.Text
-		}
-		chk.resources, chk.save = append(chk.resources, resource), append(chk.save, command.Save())
-	}
+	checks := e.checkExternal(e.shellDirectories(dir, reading.Paths)...)
 	if !e.profile.shellRepeats {
-		chk.resources, chk.save = unique(chk.resources), unique(chk.save)
+		reading.Commands, reading.Saves = unique(reading.Commands), unique(reading.Saves)
 	}
-	checks := e.checkExternal(append(dirs, dir)...)
-	if len(chk.resources) > 0 {
-		checks = append(checks, chk)
+	if len(reading.Commands) > 0 {
+		checks = append(checks, check{action: "shell", resources: reading.Commands, save: reading.Saves})
 	}
-	return checks
+	return operation{checks, func(ctx context.Context) (output, error) { return e.runShell(ctx, line, dir) }}, args.err
 }
 
-func changesDirectory(program string) bool {
-	return program == "cd" || program == "pushd" || program == "popd"
-}
-
-// namedDirectories returns the directories of those arguments of a command that are checked as paths.
-func (e *Engine) namedDirectories(words []string, dir string) []string {
-	onFiles := slices.Contains([]string{"cat", "cp", "mv", "rm", "mkdir", "touch", "chmod", "chown"}, words[0])
-	if !changesDirectory(words[0]) && (!onFiles || !e.profile.shellChecksFiles) {
-		return nil
-	}
+// shellDirectories returns those that a line starts in or names. A cd does not move the commands after it.
+func (e *Engine) shellDirectories(workdir string, paths []string) []string {
 	var dirs []string
-	for _, word := range words[1:] {
-		word = e.place.ExpandHome(word)
-		if i := strings.IndexAny(word, "*?["); i >= 0 {
-			word = word[:i]
-		}
-		// What a variable or a substitution names is not known until the line runs.
-		if word != "" && word[0] != '-' && word[0] != '+' && !strings.ContainsAny(word, "$`") {
-			dirs = append(dirs, e.directoryOf(layout.Abs(dir, word)))
-		}
+	for _, name := range paths {
+		dirs = append(dirs, layout.Abs(workdir, e.place.ExpandHome(name)))
 	}
-	return dirs
+	if !e.profile.shell.ChecksFiles {
+		return append([]string{workdir}, dirs...)
+	}
+	for i, name := range dirs {
+		dirs[i] = e.directoryOf(name)
+	}
+	return append(dirs, workdir)
 }
 
 func (e *Engine) runShell(ctx context.Context, line, dir string) (output, error) {
@@ -93,20 +57,15 @@ func (e *Engine) runShell(ctx context.Context, line, dir string) (output, error)
 	if err != nil {
 		return output{}, fmt.Errorf("shell: %w", err)
 	}
-	text := lastLines(strings.TrimRight(merged.String(), "\n"))
+	kept := e.tail(merged.String())
+	payload := strings.TrimRight(kept, "\n")
 	if exit != 0 {
-		text = strings.TrimPrefix(fmt.Sprintf("%s\nexit status %d", text, exit), "\n")
+		payload = strings.TrimPrefix(fmt.Sprintf("%s\nexit status %d", payload, exit), "\n")
 	}
-	return output{text: cmp.Or(text, "(no output)"), payload: text}, nil
-}
-
-// lastLines keeps as much of the end of text as the model is sent.
-func lastLines(text string) string {
-	if len(text) <= maxOutputBytes && strings.Count(text, "\n") < maxOutputLines {
-		return text
+	if len(kept) < merged.Len() {
+		return output{text: "...output truncated...\n" + payload, payload: payload}, nil
 	}
-	lines := strings.Split(strings.ToValidUTF8(text[max(len(text)-maxOutputBytes, 0):], ""), "\n")
-	return "...output truncated...\n" + strings.Join(lines[max(len(lines)-maxOutputLines, 0):], "\n")
+	return output{text: cmp.Or(payload, "(no output)"), payload: payload}, nil
 }
 
 // unique drops the repeats from items, keeping each one's first place.

@@ -13,19 +13,24 @@ const (
 	namesAll    missingSkill = "names-all"
 )
 
-func (e *Engine) prepareSkill(s *session, arguments string) (operation, error) {
-	var args struct{ ID required }
-	if err := decode(arguments, &args, &args.ID); err != nil {
-		return operation{}, err
+func (e *Engine) prepareSkill(s *session, args *arguments) (operation, error) {
+	id := args.text("id")
+	if args.err != nil {
+		return operation{}, args.err
 	}
-	skill, ok := e.catalog.Lookup(args.ID.text)
+	skill, ok := e.catalog.Lookup(id)
 	if !ok {
-		return operation{}, e.skillNotFound(s, args.ID.text)
+		return operation{}, e.skillNotFound(s, id)
 	}
 	return operation{
 		checks: []check{savingItself("skill", skill.ID)},
 		run: func(context.Context) (output, error) {
-			return output{text: skill.Content(e.place.FS), payload: skill.Shown(skill.Body), skill: skill.ID}, nil
+			out := output{text: skill.Content(e.place.FS), payload: skill.Body, skill: skill.ID}
+			if e.profile.cutsSkills {
+				out = e.head(out)
+			}
+			out.payload = skill.Shown(out.payload)
+			return out, nil
 		},
 	}, nil
 }

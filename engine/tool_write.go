@@ -4,24 +4,28 @@ import (
 	"context"
 	"path"
 	"strings"
+
+	"github.com/skillsim/skillsim/internal/edit"
 )
 
-// maxEditedSize keeps replaceAll from multiplying a file beyond reason.
-const maxEditedSize = 64 << 20
-
-func (e *Engine) prepareWrite(s *session, arguments string) (operation, error) {
-	var args struct{ Path, Content required }
-	if err := decode(arguments, &args, &args.Path, &args.Content); err != nil {
-		return operation{}, err
+func (e *Engine) prepareWrite(s *session, args *arguments) (operation, error) {
+	name, content := e.abs(args.text("path")), args.text("content")
+	checks := e.checkFile(s.agent, "edit", name)
+	checks[len(checks)-1].unless = func() error {
+		if e.place.IsDir(name) {
+			return failure("Path is a directory, not a file: %s", name)
+		}
+		return nil
 	}
-	name := e.abs(args.Path.text)
-	return operation{
-		checks: e.checkFile(s.agent, "edit", name),
-		run:    func(context.Context) (output, error) { return e.writeFile(name, args.Content.text) },
-	}, nil
+	return operation{checks, func(context.Context) (output, error) { return e.writeFile(name, content) }}, args.err
 }
 
+// writeFile keeps the byte order mark of a file that has one.
 func (e *Engine) writeFile(name, content string) (output, error) {
+	old, _ := e.place.FS.ReadFile(name) // it need not exist
+	if strings.HasPrefix(string(old), byteOrderMark) {
+		content = byteOrderMark + strings.TrimPrefix(content, byteOrderMark)
+	}
 	err := e.place.FS.MkdirAll(path.Dir(name))
 	if err == nil {
 		err = e.place.FS.WriteFile(name, []byte(content))
@@ -32,61 +36,50 @@ func (e *Engine) writeFile(name, content string) (output, error) {
 	return output{text: "Wrote file successfully."}, nil
 }
 
-type editArguments struct {
-	Path, OldString, NewString required
-	ReplaceAll                 bool
-}
-
-func (e *Engine) prepareEdit(s *session, arguments string) (operation, error) {
-	var args editArguments
-	if err := decode(arguments, &args, &args.Path, &args.OldString, &args.NewString); err != nil {
-		return operation{}, err
-	}
-	if args.OldString.text == args.NewString.text {
+func (e *Engine) prepareEdit(s *session, args *arguments) (operation, error) {
+	name := e.abs(args.text("path"))
+	change := edit.Change{Old: args.text("oldString"), New: args.text("newString")}
+	change.All, _ = optional[bool](args, "replaceAll")
+	switch {
+	case args.err != nil:
+		return operation{}, args.err
+	case change.Old == change.New:
 		return operation{}, failure("No changes to apply: oldString and newString are identical.")
+	case change.Old == "" && !e.profile.editCreates:
+		return operation{}, failure("oldString is empty. Use write to make or replace a file.")
 	}
-	name := e.abs(args.Path.text)
+	var content string
+	var mismatch error
 	checks := e.checkFile(s.agent, "edit", name)
-	if e.profile.editMatchesFirst {
-		checks[len(checks)-1].unless = func() error {
-			_, err := e.edited(name, args)
-			return err
+	checks[len(checks)-1].unless = func() (err error) {
+		if content, mismatch, err = e.edited(name, change); err == nil && e.profile.editMatchesFirst {
+			return mismatch
 		}
+		return err
 	}
 	return operation{checks, func(context.Context) (output, error) {
-		content, err := e.edited(name, args)
-		if err != nil {
-			return output{}, err
+		if mismatch != nil {
+			return output{}, mismatch
 		}
 		return e.writeFile(name, content)
 	}}, nil
 }
 
-// edited returns what the file holds after the edit. Its line endings stay as they are.
-func (e *Engine) edited(name string, args editArguments) (string, error) {
-	before, after := args.OldString.text, args.NewString.text
-	if before == "" {
+// edited returns what a file holds after a change, or why the change does not fit it, or what is wrong with the file.
+func (e *Engine) edited(name string, change edit.Change) (content string, mismatch, err error) {
+	if change.Old == "" {
 		if e.place.Exists(name) {
-			return "", failure("oldString is empty, but %s exists. Use write to replace it.", name)
+			return "", nil, failure("oldString is empty, but %s exists. Use write to replace it.", name)
 		}
-		return after, nil
+		return change.New, nil, nil
 	}
 	data, err := e.place.FS.ReadFile(name)
 	if err != nil {
-		return "", fileFailure(name, err)
+		return "", nil, fileFailure(name, err)
 	}
-	content := string(data)
-	if strings.Contains(content, "\r\n") {
-		toCRLF := strings.NewReplacer("\r\n", "\r\n", "\n", "\r\n")
-		before, after = toCRLF.Replace(before), toCRLF.Replace(after)
+	content, err = change.Apply(strings.TrimPrefix(string(data), byteOrderMark), e.profile.editMatching)
+	if err != nil {
+		return "", failure("Cannot edit %s: %v.", name, err), nil
 	}
-	switch n := strings.Count(content, before); {
-	case n == 0:
-		return "", failure("Could not find oldString in %s.", name)
-	case n > 1 && !args.ReplaceAll:
-		return "", failure("Found %d matches for oldString in %s. Give more context, or set replaceAll.", n, name)
-	case n*len(after) > maxEditedSize:
-		return "", failure("The edit would make %s larger than %d MiB.", name, maxEditedSize>>20)
-	}
-	return strings.ReplaceAll(content, before, after), nil
+	return content, nil, nil
 }

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"strings"
@@ -13,7 +12,7 @@ type tool struct {
 	ToolSpec
 	action string // what rules call it
 	// prepare works out what a call would do, and changes nothing.
-	prepare func(e *Engine, s *session, arguments string) (operation, error)
+	prepare func(e *Engine, s *session, args *arguments) (operation, error)
 }
 
 // An operation is a call that may run once it has passed its checks.
@@ -22,14 +21,21 @@ type operation struct {
 	run    func(ctx context.Context) (output, error)
 }
 
-type output struct {
-	text    string // for the model
-	payload string
-	skill   string // the ID of the skill that text holds
+// standIns returns the profile's tools that are not modelled. They only stand in
+// the list, where a provider's cache notices when they come and go.
+func (e *Engine) standIns() []tool {
+	var all []tool
+	for name := range strings.SplitSeq(e.profile.otherTools, "+") {
+		if name != "none" {
+			all = append(all, tool{ToolSpec: ToolSpec{name, "Not available here.", `{"type":"object"}`}, action: name})
+		}
+	}
+	return all
 }
 
-// tools returns every tool, by name. No description depends on the agent, so
-// that a change of mode keeps the provider's prefix cache.
+func mayWrite(c ToolCall) bool { return c.Name == "write" || c.Name == "edit" || c.Name == "shell" }
+
+// tools returns the tools that run, by name.
 func tools() [10]tool {
 	const (
 		object = `{"type":"object","properties":{`
@@ -68,59 +74,9 @@ func tools() [10]tool {
 	}
 }
 
-// A required is a string argument that a call must give, though it may be empty.
-type required struct {
-	text  string
-	given bool
-}
-
-func (r *required) UnmarshalText(text []byte) error {
-	*r = required{string(text), true}
-	return nil
-}
-
-// decode reads a call's arguments into args, whose required fields are listed after it.
-func decode[T any](arguments string, args *T, needed ...*required) error {
-	if err := json.Unmarshal([]byte(arguments), args); err != nil {
-		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {
-			return failure("Invalid arguments: %s has the wrong type.", mismatch.Field)
-		}
-		return failure("Invalid arguments: they are not a JSON object.")
-	}
-	for _, arg := range needed {
-		if !arg.given {
-			return failure("Invalid arguments: a required one is missing. See the tool's schema.")
-		}
-	}
-	return nil
-}
-
 func fileFailure(name string, err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return failure("File not found: %s", name)
 	}
 	return failure("%v", err)
-}
-
-// shorten cuts text to at most limit characters, and marks the cut.
-func shorten(text string, limit int, marker string) string {
-	if len(text) <= limit {
-		return text
-	}
-	for i := range text {
-		if limit == 0 {
-			return text[:i] + marker
-		}
-		limit--
-	}
-	return text
-}
-
-// splitLines returns the lines of text without their endings.
-func splitLines(text string) []string {
-	var lines []string
-	for line := range strings.Lines(text) {
-		lines = append(lines, strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"))
-	}
-	return lines
 }

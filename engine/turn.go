@@ -4,11 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 )
 
-// maxRetries is how often a request is repeated after a transient refusal.
-// Waiting in between is the provider's business.
-const maxRetries = 5
+// How often a request is repeated after a transient refusal. Waiting in between
+// is the provider's business.
+const (
+	fewRetries  = 5
+	manyRetries = 10
+)
+
+const lastStepNotice = "The maximum steps for this turn are used up. Call no more tools, and say what is done and what is left."
 
 // Prompt sends a user message and runs the turn: until the model answers without
 // calling a tool, or the user rejects a call. The session can go on after an error.
@@ -48,17 +54,21 @@ func (e *Engine) runTurn(ctx context.Context, s *session, text string) (string, 
 	e.running = s
 	defer func() { e.running = outer }()
 
+	e.rereadInstructions(s)
 	s.say(text + e.listingUpdate(s))
 	continued := false
-	for {
+	for s.steps = 1; ; s.steps++ {
 		response, err := e.nextResponse(ctx, s)
 		if err != nil {
 			return "", err
 		}
 		s.history.addResponse(response)
 		if len(response.Calls) > 0 {
-			if err := e.runCalls(ctx, s, response.Calls); err != nil {
-				return "", err
+			if err := e.runCalls(ctx, s, response.Calls); err != nil || e.outOfSteps(s) {
+				return response.Text, err
+			}
+			if slices.ContainsFunc(response.Calls, mayWrite) {
+				e.rereadInstructions(s)
 			}
 			continued = false
 			continue
@@ -82,28 +92,32 @@ func (s *session) say(text string) {
 	s.history.addUser(text)
 }
 
-// nextResponse asks the model, first making room if the window is full. It makes
-// room once more if the provider says so, but never twice for that.
+func (s *session) atLastStep() bool { return s.agent.steps != nil && s.steps >= *s.agent.steps }
+
+func (e *Engine) outOfSteps(s *session) bool { return e.profile.lastStepEnds && s.atLastStep() }
+
+// nextResponse asks the model, first making room if the window is full, and
+// again if the provider says that it is.
 func (e *Engine) nextResponse(ctx context.Context, s *session) (Response, error) {
 	if e.windowFull(&s.history) {
 		if err := e.makeRoom(ctx, s, WindowFull); err != nil {
 			return Response{}, err
 		}
 	}
-	response, err := e.complete(ctx, e.request(s))
-	if !isOverflow(err) {
-		return response, err
+	for summaries := 0; ; summaries++ {
+		response, err := e.complete(ctx, e.request(s))
+		switch {
+		case !isOverflow(err):
+			return response, err
+		case !e.summarisesAutomatically():
+			return response, fmt.Errorf("%w, and compaction.auto is off", ErrOverflow)
+		case summaries > 0 && !e.profile.repeatsOnOverflow, summaries == manyRetries:
+			return response, fmt.Errorf("%w, even after a summary", ErrOverflow)
+		}
+		if err := e.makeRoom(ctx, s, Overflow); err != nil {
+			return Response{}, err
+		}
 	}
-	if !e.summarisesAutomatically() {
-		return response, fmt.Errorf("%w, and compaction.auto is off", ErrOverflow)
-	}
-	if err := e.makeRoom(ctx, s, Overflow); err != nil {
-		return Response{}, err
-	}
-	if response, err = e.complete(ctx, e.request(s)); isOverflow(err) {
-		return response, fmt.Errorf("%w, even after a summary", ErrOverflow)
-	}
-	return response, err
 }
 
 // makeRoom summarises in mid-turn, and leaves the model something to answer.
@@ -120,16 +134,24 @@ func (e *Engine) makeRoom(ctx context.Context, s *session, trigger Trigger) erro
 func (e *Engine) request(s *session) Request {
 	p := e.prefix(s.agent, s.standing())
 	system, listed := e.system(s, p)
-	return Request{Session: s.id, Agent: s.agent.Name, System: system, Skills: listed, Tools: p.tools, Messages: s.history.view()}
+	req := Request{Session: s.id, Agent: s.agent.Name, System: system, Skills: listed, Tools: p.tools, Messages: s.history.view()}
+	if s.atLastStep() {
+		req.Messages = append(req.Messages, Message{Role: RoleAssistant, Text: lastStepNotice})
+	}
+	return req
 }
 
 func (e *Engine) complete(ctx context.Context, req Request) (Response, error) {
+	retries := fewRetries
+	if e.profile.retriesLonger {
+		retries = manyRetries
+	}
 	for attempt := 0; ; attempt++ {
 		if err := ctx.Err(); err != nil {
 			return Response{}, err
 		}
 		response, err := e.opts.Provider.Complete(ctx, req)
-		if refusal, ok := errors.AsType[*ProviderError](err); !ok || !refusal.transient() || attempt == maxRetries {
+		if refusal, ok := errors.AsType[*ProviderError](err); !ok || !refusal.transient() || attempt == retries {
 			return response, err
 		}
 	}

@@ -51,6 +51,7 @@ func wordings() []wording {
 		plainly(event.Session, "session"),
 		plainly(event.Prune, "pruning"),
 		plainly(event.Compact, "compaction"),
+		plainly(event.Retry, "retry"),
 		plainly(event.Error, "error"),
 		plainly(event.Hang, "hang"),
 		{Ended, "turn", "no longer cut short", "cut short", ""},

@@ -21,6 +21,7 @@ const (
 	Prune    Kind = "prune"    // Cleared, Kept: old results were cleared
 	Compact  Kind = "compact"  // Reason, Text (the summary), Cleared, Kept
 	Prefix   Kind = "prefix"   // Text: what changed first in the system prompt or tool list
+	Retry    Kind = "retry"    // Text: the status with which the provider had refused this request
 	Error    Kind = "error"    // Reason, Raw: a turn or a compaction failed
 	Hang     Kind = "hang"     // Text: a step ran out of time
 	Resolved Kind = "rule"     // Agent, Rule: one of the rules that a rules line lists

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strconv"
 
 	"github.com/skillsim/skillsim/engine"
 	"github.com/skillsim/skillsim/internal/event"
@@ -19,7 +20,7 @@ func (p *player) drive(s step) {
 
 func (p *player) userMove(s step) error {
 	p.drive(s)
-	p.turn = turn{}
+	p.turn = turn{refused: map[event.SessionID]int{}}
 	defer p.turn.finish()
 	switch op := s.Op.(type) {
 	case scenario.User:
@@ -64,6 +65,10 @@ func (p *player) Summary() string { return cmp.Or(p.turn.summary, p.summary) }
 // is empty, which ends the turn.
 func (p *player) Next(req fakeprovider.Request) (fakeprovider.Answer, error) {
 	session := event.SessionID(req.Session)
+	if status, ok := p.turn.refused[session]; ok {
+		delete(p.turn.refused, session)
+		p.emit(event.Event{Kind: event.Retry, Session: session, Text: "after " + strconv.Itoa(status)})
+	}
 	p.observe(req)
 	if !p.turn.asks(session.Depth()) {
 		return fakeprovider.Answer{}, nil
@@ -88,6 +93,9 @@ func (p *player) modelMove(s step, session event.SessionID) (fakeprovider.Answer
 	p.drive(s)
 	switch op := s.Op.(type) {
 	case scenario.Fail:
+		if op.Err.Code != engine.CodeOverflow { // which shows as a summary
+			p.turn.refused[session] = op.Err.Status
+		}
 		return fakeprovider.Answer{}, &op.Err
 	case scenario.Say:
 		p.turn.said(session.Depth())

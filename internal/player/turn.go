@@ -1,12 +1,18 @@
 package player
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/skillsim/skillsim/internal/event"
+)
 
 // A turn tracks whose lines the script is at: the parent's or a subagent's.
 type turn struct {
 	unanswered bool    // no say has yet answered the user's message
 	summary    string  // the argument of the compact line being played
 	children   []child // a stack: the next lines belong to the last
+
+	refused map[event.SessionID]int // the status, where the latest request failed
 }
 
 // A child is a subagent whose block of lines, up to its say, is not yet behind us.

@@ -26,7 +26,7 @@ func assertions() []command {
 		detail:  "For example, `emitted prune 'kept: skill release'` or `emitted error overflow`.",
 		parse: func(a *args) Op {
 			kind := a.oneOf("event", "user", "say", "toast", "request", "call", "ask", "result",
-				"mode", "session", "prune", "compact", "prefix", "error", "warning", "rule")
+				"mode", "session", "prune", "compact", "prefix", "retry", "error", "warning", "rule")
 			return Emitted{Kind: event.Kind(kind), Text: a.optionalRegexp()}
 		},
 	}, {

@@ -38,7 +38,7 @@ func (l Line) Color() term.Color {
 	switch l.Event.Kind {
 	case event.User:
 		return term.Bold
-	case event.Request, event.Prefix:
+	case event.Request, event.Prefix, event.Retry:
 		return term.Faint
 	case event.Ask, event.Toast, event.Warning:
 		return term.Yellow

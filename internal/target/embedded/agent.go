@@ -3,7 +3,6 @@ package embedded
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/skillsim/skillsim/engine"
@@ -44,18 +43,11 @@ func (a *agent) Compact(ctx context.Context) error { return a.show(a.engine.Comp
 
 // show turns an error that an agent would show its user into an event.
 func (a *agent) show(err error) error {
-	var reason event.Reason
-	switch _, refused := errors.AsType[*engine.ProviderError](err); {
-	case refused:
-		reason = event.ProviderError
-	case errors.Is(err, engine.ErrOverflow):
-		reason = event.Overflow
-	case errors.Is(err, engine.ErrNothingToCompact):
-		reason = event.NothingToCompact
-	default:
+	shown, ok := failed(err)
+	if !ok {
 		return err
 	}
-	a.emitIn(a.engine.Session(), event.Event{Kind: event.Error, Reason: reason, Raw: err.Error()})
+	a.emitIn(a.engine.Session(), shown)
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package embedded
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/skillsim/skillsim/engine"
@@ -29,12 +30,31 @@ func translate(e engine.Event) event.Event {
 		return event.Event{Kind: event.Toast, Text: e.Text}
 	case engine.SessionOpened:
 		return event.Event{Kind: event.Session, Agent: e.Agent, Reason: event.Reason(e.Origin)}
+	case engine.SubagentFailed:
+		shown, _ := failed(e.Err)
+		return shown
 	case engine.Pruned:
 		return event.Event{Kind: event.Prune, Cleared: callNumbers(e.Cleared), Kept: callNumbers(e.Kept)}
 	case engine.Compacted:
 		return event.Event{Kind: event.Compact, Reason: event.Reason(e.Trigger), Text: e.Summary, Cleared: callNumbers(e.Cleared), Kept: callNumbers(e.Kept)}
 	}
 	panic(fmt.Sprintf("no translation for %T", e))
+}
+
+// failed returns the event for an error, if it is one that an agent shows its user.
+func failed(err error) (e event.Event, shown bool) {
+	switch _, refused := errors.AsType[*engine.ProviderError](err); {
+	case refused:
+		e.Reason = event.ProviderError
+	case errors.Is(err, engine.ErrOverflow):
+		e.Reason = event.Overflow
+	case errors.Is(err, engine.ErrNothingToCompact):
+		e.Reason = event.NothingToCompact
+	default:
+		return e, false
+	}
+	e.Kind, e.Raw = event.Error, err.Error()
+	return e, true
 }
 
 func callNumbers(ids []string) []int {

@@ -24,6 +24,8 @@ type dialect interface {
 	// prompt and compact see to it that an idle notice follows all that they cause.
 	prompt(ctx context.Context, c *client, session, agent, text string) error
 	compact(ctx context.Context, c *client, session string) error
+	// outlived returns what the latest summary left of a session, as the next request will hold it.
+	outlived(ctx context.Context, c *client, session string) ([]engine.Message, error)
 	reply(ctx context.Context, c *client, ask notice, reply engine.Reply) error
 }
 

@@ -92,6 +92,11 @@ func (t *turn) answer(ctx context.Context, s *session, c *call, n notice) error 
 	if err != nil {
 		return err
 	}
+	if err := t.dialect.reply(ctx, t.server.api, n, reply); hasStatus(err, http.StatusNotFound) {
+		return nil // an earlier "always" has settled it, and word of that is on its way
+	} else if err != nil {
+		return t.broken(ctx, err)
+	}
 	c.record(n, reply)
 	if reply.Answer == engine.Reject {
 		s.rejection = &engine.Reply{Answer: engine.Reject}
@@ -99,7 +104,7 @@ func (t *turn) answer(ctx context.Context, s *session, c *call, n notice) error 
 			s.rejection.Message = reply.Message
 		}
 	}
-	return t.send(ctx, n, reply)
+	return nil
 }
 
 // rejectRest follows a rejection. The server rejects the asks that are open by

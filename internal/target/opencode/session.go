@@ -123,6 +123,8 @@ func (s *session) quoted(req engine.Request) map[*call]bool {
 func (s *session) fail(n notice) {
 	reason := n.reason
 	switch {
+	case v1Status(n.text) != event.Failed:
+		return // a "no" to doom_loop, which ends the turn as any rejection does
 	case s.overflowed():
 		reason = event.Overflow
 	case s.refusal != nil:

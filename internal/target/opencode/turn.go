@@ -68,7 +68,7 @@ func (t *turn) play(ctx context.Context, begun <-chan error) error {
 			return err
 		}
 	}
-	return t.finish()
+	return t.finish(ctx)
 }
 
 // broken explains a failed call to the server. If the server is gone, its last
@@ -84,13 +84,20 @@ func (t *turn) broken(ctx context.Context, err error) error {
 	return t.server.withLog(err)
 }
 
-func (t *turn) finish() error {
+func (t *turn) finish(ctx context.Context) error {
 	s := t.current
 	if !t.served && s.failure != nil && s.failure.Reason == "" {
 		return t.server.withLog(errors.New(s.failure.Raw))
 	}
 	if !t.served && s.failure == nil && !t.manual {
 		return t.server.withLog(errors.New("the turn ended without a request to the model"))
+	}
+	if s.summary != nil { // no request has followed it
+		messages, err := t.dialect.outlived(ctx, t.server.api, s.serverID)
+		if err != nil {
+			return t.server.withLog(err)
+		}
+		s.summary = s.review(engine.Request{Messages: messages})
 	}
 	t.conclude(s)
 	return nil

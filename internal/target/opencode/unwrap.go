@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/skillsim/skillsim/internal/event"
+	"github.com/skillsim/skillsim/internal/search"
 )
 
 // payload returns a result without the release's wrapping.
@@ -31,10 +32,13 @@ func payload(tool string, o outcome) string {
 	case "shell":
 		return shellOutput(text, o.exit)
 	case "subagent":
-		return firstGroup(text, taskResult, subagentResult, oldTaskResult)
+		return strings.TrimPrefix(firstGroup(text, taskResult, subagentResult, cutResult, oldTaskResult), noAnswer)
 	}
 	return text
 }
+
+// noAnswer is what 2.x reports of a subagent that said nothing.
+const noAnswer = "Subagent completed without a text response."
 
 var (
 	// spillNote is what a release puts beside output that it has cut. It names a
@@ -43,12 +47,13 @@ var (
 		`\A\.\.\.output truncated\.\.\.\n\nFull output saved to: .*\n\n|` +
 		`\n*\[showing [^\]\n]*; full output saved to [^\]\n]*\]`)
 
-	wholeSkill = regexp.MustCompile(`(?s)\A<skill_content name=.*?>\n# Skill: .*?\n\n(.*)\nBase directory for this skill: .*</skill_content>\z`)
+	wholeSkill = regexp.MustCompile(`(?s)\A<skill_content name=.*?>\n# Skill: .*?\n\n(.*)\nBase directory for this skill: `)
 	cutSkill   = regexp.MustCompile(`(?s)\A<skill_content name=.*?>\n# Skill: .*?\n\n(.*)`)
 	oldSkill   = regexp.MustCompile(`(?s)\A## Skill: .*?\n\n\*\*Base directory\*\*: .*?\n\n(.*)`)
 
 	taskResult     = regexp.MustCompile(`(?s)<task_result>\n(.*)\n</task_result>`)
 	subagentResult = regexp.MustCompile(`(?s)\A<subagent .*?>\n(.*)\n</subagent>\z`)
+	cutResult      = regexp.MustCompile(`(?s)\A<(?:subagent [^\n]*|task [^\n]*\n<task_result)>\n(.*)`)
 	oldTaskResult  = regexp.MustCompile(`(?s)\A(.*)\n\n<task_metadata>`)
 
 	entriesV1    = regexp.MustCompile(`(?s)\A<path>[^\n]*\n<type>directory</type>\n<entries>\n(.*)\n\n\(`)
@@ -99,7 +104,14 @@ func readContent(text string) string {
 func globMatches(text string) string {
 	files := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return !strings.HasPrefix(line, "/") })
 	slices.Sort(files)
-	return strings.Join(files, "\n")
+	return matchList(files)
+}
+
+func matchList(matches []string) string {
+	if len(matches) >= search.MaxMatches {
+		return search.Unpredictable
+	}
+	return strings.Join(matches, "\n")
 }
 
 func grepMatches(text string) string {
@@ -122,7 +134,7 @@ func grepMatches(text string) string {
 	for i, m := range matches {
 		lines[i] = fmt.Sprintf("%s:%d: %s", m.file, m.line, m.text)
 	}
-	return strings.Join(lines, "\n")
+	return matchList(lines)
 }
 
 func shellOutput(text string, exit int) string {

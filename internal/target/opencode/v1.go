@@ -90,6 +90,34 @@ func (d v1) compact(ctx context.Context, c *client, session string) error {
 	return d.run(ctx, c, session, "/summarize", object{"providerID": provider, "modelID": model})
 }
 
+func (v1) outlived(ctx context.Context, c *client, session string) ([]engine.Message, error) {
+	var stored []struct {
+		Info  struct{ ID string }
+		Parts []struct {
+			Type, CallID string
+			Tail         string `json:"tail_start_id"`
+		}
+	}
+	err := c.get(ctx, "/session/"+session+"/message", &stored)
+	var results, kept []engine.Message
+	before := map[string]int{} // how many results precede each message
+	for _, m := range stored {
+		before[m.Info.ID] = len(results)
+		for _, part := range m.Parts {
+			switch part.Type {
+			case "tool":
+				results = append(results, engine.Message{Role: engine.RoleTool, CallID: part.CallID})
+			case "compaction":
+				kept = nil
+				if start, ok := before[part.Tail]; ok {
+					kept = results[start:]
+				}
+			}
+		}
+	}
+	return kept, err
+}
+
 // endTitle starts the title that a session is given when a turn is over.
 const endTitle = "end of turn "
 

@@ -82,6 +82,15 @@ func (v2) compact(ctx context.Context, c *client, session string) error {
 	return c.post(ctx, "/api/session/"+session+"/compact", object{}, nil)
 }
 
+func (v2) outlived(ctx context.Context, c *client, session string) ([]engine.Message, error) {
+	var stored wrapped[[]struct{ Metadata struct{ Recent string } }]
+	if err := c.get(ctx, "/api/session/"+session+"/context", &stored); err != nil || len(stored.Data) == 0 {
+		return nil, err
+	}
+	text := "<conversation-checkpoint><recent-context>" + stored.Data[0].Metadata.Recent + "\n"
+	return []engine.Message{{Role: engine.RoleUser, Text: text}}, nil
+}
+
 func (v2) reply(ctx context.Context, c *client, ask notice, reply engine.Reply) error {
 	return c.post(ctx, "/api/session/"+ask.session+"/permission/"+ask.id+"/reply", replyBody("decision", reply), nil)
 }
@@ -92,7 +101,7 @@ type v2Event struct {
 		ID, SessionID, ParentID, RequestID, Title, Action string
 		Resources, Save                                   []string
 		Source                                            struct{ ID string }
-		Content                                           []struct{ Text string }
+		Content                                           []struct{ Type, Text string }
 		Metadata                                          struct{ Exit int }
 		Error                                             struct{ Type, Message string }
 	}
@@ -114,9 +123,11 @@ func (v2) decode(data []byte) notice {
 	case "permission.replied":
 		n.kind, n.id = settled, d.RequestID
 	case "session.tool.success":
-		texts := make([]string, len(d.Content))
-		for i, part := range d.Content {
-			texts[i] = part.Text
+		var texts []string
+		for _, part := range d.Content {
+			if part.Type != "file" {
+				texts = append(texts, part.Text)
+			}
 		}
 		n.kind, n.outcome = finished, outcome{status: event.OK, raw: strings.Join(texts, "\n"), exit: d.Metadata.Exit}
 	case "session.tool.failed":

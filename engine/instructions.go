@@ -1,0 +1,66 @@
+package engine
+
+import (
+	"path"
+	"strings"
+
+	"github.com/skillsim/skillsim/internal/layout"
+	"github.com/skillsim/skillsim/internal/source"
+)
+
+// instructionsIn returns a file's text under its name, or nothing: instructions
+// are optional, wherever they are named.
+func (e *Engine) instructionsIn(file string) string {
+	data, err := e.place.FS.ReadFile(file)
+	if err != nil {
+		return ""
+	}
+	return "Instructions from: " + file + "\n" + source.Text(data) + "\n"
+}
+
+// readInstructions returns those of the system prompt.
+func (e *Engine) readInstructions() string {
+	var b strings.Builder
+	for _, file := range e.place.InstructionFiles(e.config.Instructions) {
+		b.WriteString(e.instructionsIn(file))
+	}
+	return b.String()
+}
+
+// rereadInstructions brings a change of those files to the model of s.
+func (e *Engine) rereadInstructions(s *session) {
+	now, h := e.readInstructions(), &s.history
+	if e.profile.pinsInstructions && h.hasMessages() {
+		if now != valueOr(h.updated, e.instructions) {
+			h.updated = &now
+			h.addUser("<system-update>\nThe instructions have changed.\n" + now + "</system-update>")
+		}
+		return
+	}
+	if now != e.instructions {
+		e.instructions = now
+		for _, a := range e.agents {
+			a.prefixes = nil
+		}
+	}
+}
+
+// nearbyInstructions returns those of the directories between a file and the
+// working directory, unless the model has had them.
+func (e *Engine) nearbyInstructions(h *history, file string) string {
+	var b strings.Builder
+	for dir := path.Dir(file); dir != e.place.Dir && layout.Within(e.place.Dir, dir); dir = path.Dir(dir) {
+		name := dir + "/AGENTS.md"
+		if name == file || h.instructed[name] {
+			continue
+		}
+		if text := e.instructionsIn(name); text != "" {
+			b.WriteString("\n\n<system-reminder>\n" + text + "</system-reminder>")
+			if h.instructed == nil {
+				h.instructed = map[string]bool{}
+			}
+			h.instructed[name] = true
+		}
+	}
+	return b.String()
+}

@@ -1,0 +1,101 @@
+// Package edit replaces text in a file's content as agents' edit tools do, which
+// forgive a model for quoting the old text not quite as it stands.
+package edit
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// A Matching says which differences from the old text are forgiven.
+type Matching string
+
+// The ways to match.
+const (
+	// Loose forgives white space, backslash escapes and the middle of a block.
+	Loose Matching = "loose"
+	// Typographic forgives variants of quotes, dashes and spaces, and the ends of lines.
+	Typographic Matching = "typographic"
+)
+
+const (
+	// maxSize keeps a replacement of every match from multiplying a file beyond reason.
+	maxSize = 64 << 20
+	// maxEffort bounds the search for a near match: the content's size times the
+	// old text's. Past it only the exact text is found.
+	maxEffort = 1 << 30
+)
+
+// Why a change does not apply.
+var (
+	ErrNotFound  = errors.New("could not find oldString")
+	ErrAmbiguous = errors.New("found several matches for oldString; give more context, or set replaceAll")
+)
+
+// A Change replaces Old, which is not empty, with New.
+type Change struct {
+	Old, New string
+	All      bool // every match, where otherwise there must be only one
+}
+
+// Apply returns content after the change, with its line endings as they were.
+func (c Change) Apply(content string, matching Matching) (string, error) {
+	endings := strings.NewReplacer("\r\n", "\n")
+	if strings.Contains(content, "\r\n") {
+		endings = strings.NewReplacer("\r\n", "\r\n", "\n", "\r\n")
+	}
+	c.Old, c.New = endings.Replace(c.Old), endings.Replace(c.New)
+
+	find := c.findLoose
+	switch {
+	case len(content)*len(c.Old) > maxEffort:
+		find = c.findExact
+	case matching == Typographic:
+		find = c.findTypographic
+	}
+	spans, err := find(content)
+	if err != nil {
+		return "", err
+	}
+	if len(spans)*len(c.New) > maxSize {
+		return "", fmt.Errorf("the result would be larger than %d MiB", maxSize>>20)
+	}
+	var out strings.Builder
+	done := 0
+	for _, s := range spans {
+		out.WriteString(content[done:s.start] + c.New)
+		done = s.end
+	}
+	return out.String() + content[done:], nil
+}
+
+type span struct{ start, end int }
+
+func (c Change) findExact(content string) ([]span, error) {
+	return c.accept(occurrences(content, c.Old))
+}
+
+func (c Change) accept(spans []span) ([]span, error) {
+	switch {
+	case len(spans) == 0:
+		return nil, ErrNotFound
+	case len(spans) > 1 && !c.All:
+		return nil, ErrAmbiguous
+	}
+	return spans, nil
+}
+
+// occurrences returns where text stands in content, without overlaps.
+func occurrences(content, text string) []span {
+	var spans []span
+	for from := 0; ; {
+		i := strings.Index(content[from:], text)
+		if i < 0 {
+			return spans
+		}
+		start := from + i
+		from = start + len(text)
+		spans = append(spans, span{start, from})
+	}
+}
