@@ -21,7 +21,7 @@ type trial struct {
 	file     suite.File
 	scenario *scenario.Scenario
 	profile  string
-	heading  string // its name and first line, in lower case
+	text     string // its name and archive, in lower case
 }
 
 func loadTrials(t *testing.T) []trial {
@@ -40,9 +40,9 @@ func loadTrials(t *testing.T) []trial {
 			t.Fatal(parsed.Err)
 		}
 		file := selection.Files[i]
-		comment, _, _ := strings.Cut(string(inputs[i].Data), "\n")
+		text := strings.ToLower(file.Name + "\n" + string(inputs[i].Data))
 		for _, profile := range parsed.Scenario.Profiles {
-			trials = append(trials, trial{file, parsed.Scenario, profile, strings.ToLower(file.Name + comment)})
+			trials = append(trials, trial{file, parsed.Scenario, profile, text})
 		}
 	}
 	return trials
