@@ -32,6 +32,7 @@ type agent struct {
 	reminder string // added to each user message
 	steps    *int   // requests in a turn; nil for any number
 
+	layers   [][]Rule // its rules, of which agents share all but their own
 	policy   permission.Policy
 	rankings map[string]permission.Ranking
 	prefixes map[standing]*prefix
@@ -43,7 +44,7 @@ func (a *agent) ranking(action string) permission.Ranking {
 		if a.rankings == nil {
 			a.rankings = map[string]permission.Ranking{}
 		}
-		ranking = a.policy.Rank(a.Rules, action)
+		ranking = a.policy.Rank(action, a.layers...)
 		a.rankings[action] = ranking
 	}
 	return ranking
@@ -77,7 +78,7 @@ func (e *Engine) resolveAgents() []*agent {
 	defaults, closing := e.defaultRules(), e.closingRules()
 	for _, a := range agents {
 		a.policy = e.profile.rules
-		a.Rules = slices.Concat(defaults, a.Rules, e.config.Rules, own[a.Name], closing)
+		a.layers = [][]Rule{defaults, a.Rules, e.config.Rules, own[a.Name], closing}
 	}
 	return agents
 }

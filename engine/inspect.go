@@ -11,7 +11,7 @@ func (e *Engine) Agents() []Agent {
 	agents := make([]Agent, len(e.agents))
 	for i, a := range e.agents {
 		agents[i] = a.Agent
-		agents[i].Rules = slices.Clone(a.Rules)
+		agents[i].Rules = slices.Concat(a.layers...)
 	}
 	return agents
 }

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/skillsim/skillsim/internal/target/opencode"
@@ -29,6 +30,11 @@ func main() {
 }
 
 func execute() int {
+	// A batch keeps a few megabytes alive and makes garbage fast, so by default
+	// the collector would run every few scenarios.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(300)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	// The first signal asks for a clean stop; a second is not caught.

@@ -21,7 +21,9 @@ const questionMark = "\uE03F"
 // parseYAML reads text as leniently as OpenCode does, for which a tab at the
 // start of a line is blank space that adds no indentation.
 func parseYAML(text string, root *yaml.Node) error {
-	text = leadingTabs.ReplaceAllString(text, "$1$2")
+	if strings.Contains(text, "\t") {
+		text = leadingTabs.ReplaceAllString(text, "$1$2")
+	}
 	return yaml.Unmarshal([]byte(strings.ReplaceAll(text, "?", questionMark)), root)
 }
 

@@ -89,7 +89,7 @@ func TestLongestDoesNotDependOnOrder(t *testing.T) {
 		shuffled := rapid.Permutation(written).Draw(t, "shuffled")
 		resource := resources().Draw(t, "resource")
 		policy := Policy{Order: Longest}
-		if a, b := policy.Rank(written, "read").Decide(resource), policy.Rank(shuffled, "read").Decide(resource); a.Effect != b.Effect {
+		if a, b := policy.Rank("read", written).Decide(resource), policy.Rank("read", shuffled).Decide(resource); a.Effect != b.Effect {
 			t.Fatalf("%v as written, %v shuffled", a, b)
 		}
 	})
@@ -98,7 +98,7 @@ func TestLongestDoesNotDependOnOrder(t *testing.T) {
 func TestDeniesAllLeavesNoResourceOpen(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		policy := Policy{Order: rapid.SampledFrom([]Order{Longest, Last}).Draw(t, "order")}
-		ranking := policy.Rank(rapid.SliceOf(rules()).Draw(t, "rules"), "read")
+		ranking := policy.Rank("read", rapid.SliceOf(rules()).Draw(t, "rules"))
 		if d := ranking.Decide(resources().Draw(t, "resource")); ranking.DeniesAll() && d.Effect != Deny {
 			t.Fatalf("DeniesAll, yet %v", d)
 		}

@@ -84,12 +84,14 @@ type Ranking struct {
 	unit   Unit
 }
 
-// Rank picks the rules for a canonical action from a list in written order.
-func (p Policy) Rank(rules []Rule, action string) Ranking {
+// Rank picks the rules for a canonical action from lists in written order.
+func (p Policy) Rank(action string, lists ...[]Rule) Ranking {
 	var picked []Rule
-	for _, r := range slices.Backward(rules) {
-		if p.Covers(r.Action, action) {
-			picked = append(picked, r)
+	for _, rules := range slices.Backward(lists) {
+		for _, r := range slices.Backward(rules) {
+			if p.Covers(r.Action, action) {
+				picked = append(picked, r)
+			}
 		}
 	}
 	off := switchedOff(picked)

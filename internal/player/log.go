@@ -37,6 +37,7 @@ type stability struct {
 
 func newLog() log {
 	return log{
+		window:  make([]event.Event, 0, 8),
 		session: "1", active: "1",
 		sessions:  map[event.SessionID]*stability{},
 		formatter: transcript.Formatter{Detail: transcript.Explained},

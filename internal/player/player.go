@@ -120,7 +120,9 @@ func newPlayer(ctx context.Context, cancel context.CancelCauseFunc, s *scenario.
 		opts.Timeout = RealTimeout
 	}
 	opts.Timeout = cmp.Or(opts.Timeout, EmbeddedTimeout)
+	const eventsPerStep = 5 // a request, a call, two decisions and a result
 	return &player{
+		Outcome:  Outcome{Events: make([]event.Event, 0, eventsPerStep*len(s.Steps))},
 		scenario: s, target: t, opts: opts, ctx: ctx, cancel: cancel,
 		steps:   stepsFor(s, info.Profile),
 		reply:   engine.Reply{Answer: engine.Once},
@@ -130,7 +132,11 @@ func newPlayer(ctx context.Context, cancel context.CancelCauseFunc, s *scenario.
 }
 
 func (p *player) play() (err error) {
-	if p.world, err = world.New(); err != nil {
+	newWorld := world.NewPrivate
+	if p.target.Info().Real {
+		newWorld = world.New
+	}
+	if p.world, err = newWorld(); err != nil {
 		return err
 	}
 	defer func() { err = cmp.Or(err, p.world.Close()) }()

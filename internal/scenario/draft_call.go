@@ -24,7 +24,7 @@ func Callable(name string) bool {
 func Foreign(name string, args Arguments) []string {
 	t, modelled := findTool(name)
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(args)), func(key string) bool {
-		return !modelled || slices.Contains(t.required, key) || slices.Contains(t.optional, key)
+		return !modelled || slices.Contains(strings.Fields(t.required), key) || slices.Contains(strings.Fields(t.optional), key)
 	})
 }
 
@@ -36,13 +36,13 @@ func (d *Draft) Call(name string, args Arguments, also bool) {
 		words[0] = "also"
 	}
 	t, modelled := findTool(name)
-	keys := slices.Concat(t.required, t.optional)
+	keys := t.keys()
 	if !modelled {
 		keys = slices.Sorted(maps.Keys(args))
 	}
 	keys = slices.DeleteFunc(keys, func(key string) bool { return args[key] == nil })
 
-	incomplete := slices.ContainsFunc(t.required, func(key string) bool { return args[key] == nil })
+	incomplete := slices.ContainsFunc(strings.Fields(t.required), func(key string) bool { return args[key] == nil })
 	if incomplete || slices.ContainsFunc(keys, func(key string) bool { return !fitsPair(key, args[key], modelled) }) {
 		members := make([]string, len(keys))
 		for i, key := range keys {

@@ -18,21 +18,23 @@ const SubagentTool = "subagent"
 // A tool is an entry of the vocabulary that serves all targets.
 type tool struct {
 	name               string
-	required, optional []string
+	required, optional string // the names of its arguments, with spaces between
 }
 
-func vocabulary() []tool {
-	return []tool{
-		{"skill", []string{"id"}, nil},
-		{"read", []string{"path"}, []string{"offset", "limit"}},
-		{"write", []string{"path", "content"}, nil},
-		{"edit", []string{"path", "oldString", "newString"}, []string{"replaceAll"}},
-		{"glob", []string{"pattern"}, []string{"path"}},
-		{"grep", []string{"pattern"}, []string{"path", "include"}},
-		{"shell", []string{"command"}, []string{"workdir"}},
-		{SubagentTool, []string{"agent", "prompt"}, nil},
-		{"plan_enter", nil, nil},
-		{"plan_exit", nil, nil},
+func (t tool) keys() []string { return strings.Fields(t.required + " " + t.optional) }
+
+func vocabulary() [10]tool {
+	return [...]tool{
+		{"skill", "id", ""},
+		{"read", "path", "offset limit"},
+		{"write", "path content", ""},
+		{"edit", "path oldString newString", "replaceAll"},
+		{"glob", "pattern", "path"},
+		{"grep", "pattern", "path include"},
+		{"shell", "command", "workdir"},
+		{SubagentTool, "agent prompt", ""},
+		{"plan_enter", "", ""},
+		{"plan_exit", "", ""},
 	}
 }
 
@@ -113,14 +115,14 @@ func (a *args) call(also bool) Op {
 }
 
 func (a *args) checkArguments(t tool, given event.Args) {
-	keys := slices.Concat(t.required, t.optional)
+	keys := t.keys()
 	for _, arg := range given {
 		if len(keys) == 0 {
 			a.fail(fault("%s takes no arguments", t.name))
 		}
 		a.checkAmong(t.name+" argument", arg.Key, keys)
 	}
-	for _, key := range t.required {
+	for key := range strings.FieldsSeq(t.required) {
 		if !slices.ContainsFunc(given, func(arg event.Arg) bool { return arg.Key == key }) {
 			a.fail(fault("%s needs %s=", t.name, key).WithHint("to send malformed arguments on purpose, use -raw"))
 		}

@@ -20,16 +20,16 @@ const nowhere = ".outside-the-world/nothing"
 // that leaves the mount leads to nothing. A ".." in a name is taken as text,
 // before links are followed.
 //
-// A Dir remembers nothing about its files, so other programs may change them.
 // It is safe for concurrent use.
 type Dir struct {
-	root    *os.Root
+	root    disk
 	mount   string
 	written atomic.Int64
 	made    atomic.Int64
 }
 
 // OpenDir returns hostDir as seen at mount, an absolute path other than "/".
+// Other programs may change its files.
 func OpenDir(hostDir, mount string) (*Dir, error) {
 	mount = path.Clean(mount)
 	if !path.IsAbs(mount) || mount == "/" {
@@ -39,10 +39,20 @@ func OpenDir(hostDir, mount string) (*Dir, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Dir{root: root, mount: mount}, nil
+	return &Dir{root: sharedDisk{root}, mount: mount}, nil
 }
 
-// Close releases the directory and leaves its files in place.
+// OwnDir is a much faster [OpenDir] for a new, empty directory that nothing else
+// will write to. Closing it removes its files.
+func OwnDir(hostDir, mount string) (*Dir, error) {
+	fd, err := syscall.Open(hostDir, syscall.O_RDONLY|syscall.O_DIRECTORY|syscall.O_CLOEXEC, 0)
+	if err != nil {
+		return nil, &fs.PathError{Op: "open", Path: hostDir, Err: err}
+	}
+	return &Dir{root: &ownedDisk{fd: fd, root: node{kind: fs.ModeDir}}, mount: mount}, nil
+}
+
+// Close releases the directory.
 func (d *Dir) Close() error { return d.root.Close() }
 
 // Stat describes what name leads to.
@@ -59,12 +69,8 @@ func (d *Dir) Lstat(name string) (fs.FileInfo, error) {
 
 // ReadDir returns the entries of a directory, sorted by name.
 func (d *Dir) ReadDir(name string) ([]fs.DirEntry, error) {
-	f, err := d.open(name, openDir)
-	if err != nil {
-		return nil, pathError("open", name, err)
-	}
-	entries, err := readDir(f)
-	return entries, pathError("read", name, err)
+	entries, err := at(d, name, followLast, d.root.ReadDir)
+	return entries, pathError("open", name, err)
 }
 
 // ReadFile returns the content of a regular file.
@@ -170,9 +176,15 @@ func (d *Dir) Rename(from, to string) error {
 }
 
 // RemoveAll removes name and what it holds, following no link at or below it.
-// A missing name is no error, unless it lies outside the mount.
+// A missing name is no error, unless it is spelled outside the mount.
 func (d *Dir) RemoveAll(name string) error {
-	return pathError("remove", name, d.do(name, d.root.RemoveAll))
+	if _, err := d.local(name); err != nil {
+		return pathError("remove", name, err)
+	}
+	if err := d.do(name, d.root.RemoveAll); !errors.Is(err, fs.ErrNotExist) {
+		return pathError("remove", name, err)
+	}
+	return nil
 }
 
 // open opens name, and counts it if that creates it.

@@ -68,9 +68,11 @@ func readFile(f *os.File) ([]byte, error) {
 func readDir(f *os.File) ([]fs.DirEntry, error) {
 	defer f.Close()
 	entries, err := f.ReadDir(-1)
-	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	slices.SortFunc(entries, byName)
 	return entries, err
 }
+
+func byName(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) }
 
 // A file is an open file that keeps to the limits and to its virtual name.
 type file struct {

@@ -62,7 +62,7 @@ func (d *Dir) resolve(local string, follow bool) (string, error) {
 	for links := 0; todo != ""; {
 		var elem string
 		elem, todo, _ = strings.Cut(todo, "/")
-		next := path.Join(done, elem)
+		next := join(done, elem)
 		if next == ".." {
 			return "", syscall.ENOENT
 		}
@@ -93,6 +93,17 @@ func (d *Dir) resolve(local string, follow bool) (string, error) {
 		todo = strings.TrimSuffix(target+"/"+todo, "/")
 	}
 	return done, nil
+}
+
+// join is [path.Join] for a clean directory and one element.
+func join(dir, elem string) string {
+	switch {
+	case elem == "" || elem == "." || elem == ".." || dir == "/":
+		return path.Join(dir, elem)
+	case dir == "." || dir == "":
+		return elem
+	}
+	return dir + "/" + elem
 }
 
 // locate returns where the entry called name really is, relative to the mount.

@@ -37,7 +37,7 @@ func Walk(fsys FS, root string, follow bool, visit func(Entry) error) error {
 		return err
 	}
 	w := walker{fsys: fsys, root: root, follow: follow, visit: visit, listed: map[string][]child{}}
-	err = w.walk(Entry{Path: root}, resolved, w.describe(resolved, entries))
+	err = w.walk(Entry{Path: path.Clean(root)}, resolved, w.describe(resolved, entries))
 	if errors.Is(err, fs.SkipAll) {
 		return nil
 	}
@@ -82,7 +82,7 @@ func (w *walker) step(parent Entry, c child) error {
 		return pathError("walk", w.root, errDepth)
 	}
 	e := Entry{
-		Path: path.Join(parent.Path, c.name), Rel: path.Join(parent.Rel, c.name), Name: c.name,
+		Path: join(parent.Path, c.name), Rel: join(parent.Rel, c.name), Name: c.name,
 		Depth: parent.Depth + 1, Dir: c.dir, Link: c.link,
 	}
 	if c.dir && slices.Contains(w.inside, c.resolved) {
@@ -109,7 +109,7 @@ func (w *walker) step(parent Entry, c child) error {
 func (w *walker) describe(dir string, entries []fs.DirEntry) []child {
 	children := make([]child, len(entries))
 	for i, e := range entries {
-		c := child{name: e.Name(), resolved: path.Join(dir, e.Name()), dir: e.IsDir(), link: e.Type() == fs.ModeSymlink}
+		c := child{name: e.Name(), resolved: join(dir, e.Name()), dir: e.IsDir(), link: e.Type() == fs.ModeSymlink}
 		if c.link && w.follow {
 			var info fs.FileInfo
 			if info, c.err = w.fsys.Stat(c.resolved); c.err == nil && info.IsDir() {

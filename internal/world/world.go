@@ -30,12 +30,17 @@ type World struct {
 }
 
 // New makes a world that holds an empty [Project]. The caller must close it.
-func New() (*World, error) {
+func New() (*World, error) { return build(vfs.OpenDir) }
+
+// NewPrivate is a much faster [New] for a world that is changed only through its FS.
+func NewPrivate() (*World, error) { return build(vfs.OwnDir) }
+
+func build(open func(hostDir, mount string) (*vfs.Dir, error)) (*World, error) {
 	hostDir, err := makeHostDir()
 	if err != nil {
 		return nil, fmt.Errorf("cannot make the scenario's directory (set TMPDIR to a writable one): %w", err)
 	}
-	dir, err := vfs.OpenDir(hostDir, Home)
+	dir, err := open(hostDir, Home)
 	if err != nil {
 		return nil, errors.Join(err, os.Remove(hostDir))
 	}

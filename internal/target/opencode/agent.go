@@ -144,7 +144,7 @@ func (a *agent) Decide(_ context.Context, name, action, resource string) (event.
 	check := event.Check{Agent: name, Action: action, Resource: resource, Effect: string(permission.Ask), By: "no rule"}
 	words := a.traits.vocabulary
 	policy := permission.Policy{Order: permission.Last, Naming: permission.NewNames, Unit: permission.UTF16}
-	for _, r := range policy.Rank(a.modes[i].rules, words.theirs(action)).Decide(resource).Matched {
+	for _, r := range policy.Rank(words.theirs(action), a.modes[i].rules).Decide(resource).Matched {
 		rule := event.Rule{Action: words.ours(r.Action), Pattern: r.Pattern, Effect: string(r.Effect), Layer: "resolved by " + a.server.name}
 		if check.Rule == nil {
 			check.Rule, check.Effect, check.By = &rule, rule.Effect, "rule"
