@@ -35,6 +35,8 @@ Exit status: 0 all as expected; 1 a mismatch, failed assertion or difference; 2 
 		newCheckCommand(),
 		newExplainCommand(),
 		newInitCommand(),
+		newImportCommand(),
+		newMinimizeCommand(),
 		newScriptTopic(),
 		newProfilesTopic(),
 	)

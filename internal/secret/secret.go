@@ -34,7 +34,28 @@ var (
 // Redact replaces what is shaped like a credential, and returns how many it replaced.
 // Every line keeps its number.
 func Redact(text string) (redacted string, count int) {
-	return replace(text, privateKey, issued, header, login, quoted, assigned, labelled)
+	return replace(text, shapes()...)
+}
+
+func shapes() []*regexp.Regexp {
+	return []*regexp.Regexp{privateKey, issued, header, login, quoted, assigned, labelled}
+}
+
+// Find returns the credentials that [Redact] would replace.
+func Find(text string) []string {
+	var found []string
+	for _, shape := range shapes() {
+		for _, match := range shape.FindAllStringSubmatch(text, -1) {
+			found = append(found, strings.Join(match[1:], ""))
+		}
+	}
+	return found
+}
+
+// IsEnv reports whether a file is a .env file.
+func IsEnv(file string) bool {
+	base := path.Base(file)
+	return strings.HasSuffix(base, ".env") || strings.HasPrefix(base, ".env.") || base == ".envrc"
 }
 
 // Hide is [Redact] without the count.
@@ -46,7 +67,7 @@ func Hide(text string) string {
 // RedactFile is [Redact] for a file's content. Of a .env file it replaces every value.
 func RedactFile(file, text string) (redacted string, count int) {
 	text, count = Redact(text)
-	if base := path.Base(file); strings.HasSuffix(base, ".env") || strings.HasPrefix(base, ".env.") || base == ".envrc" {
+	if IsEnv(file) {
 		text, values := replace(text, envValue)
 		return text, count + values
 	}

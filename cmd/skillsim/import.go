@@ -1,0 +1,84 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skillsim/skillsim/internal/importer"
+	"github.com/skillsim/skillsim/internal/source"
+	"github.com/skillsim/skillsim/internal/term"
+)
+
+type importCommand struct {
+	options importer.Options
+	out     string
+}
+
+func newImportCommand() *cobra.Command {
+	var c importCommand
+	cmd := &cobra.Command{
+		Use:   "import EXPORT [--project DIR] [--out FILE]",
+		Short: "Turn an exported OpenCode session into a scenario",
+		Long: `Import reads the JSON of "opencode export" (1.x) or "opencode session export" (2.x).
+The scenario has the session's messages, calls, modes and compactions, the files and
+skills that its results show, and an assertion for each result.
+
+Credentials and the values in .env files are replaced. Standard error says what was
+replaced, what could not be recovered, and where a replay departs from the export.`,
+		Example: `  opencode export SESSION > session.json
+  skillsim import session.json --project . --out bug.txtar`,
+		Args:              exactArgs(1),
+		ValidArgsFunction: cobra.FixedCompletions([]string{"json"}, cobra.ShellCompDirectiveFilterFileExt),
+		RunE:              func(cmd *cobra.Command, args []string) error { return c.run(cmd, args[0]) },
+	}
+	flags := cmd.Flags()
+	flags.StringVarP(&c.out, "out", "o", "", "the `FILE` to write (default: standard output)")
+	flags.StringVar(&c.options.Project.Dir, "project", "", "the repository `DIR` whose config, agents and skills the session had")
+	flags.StringArrayVar(&c.options.Project.AllowLinks, "allow-link", nil, "follow the project's links that leave the repository for `TARGET`")
+	flags.BoolVar(&c.options.KeepSecrets, "keep-secrets", false, "leave credentials and .env values as they are")
+	return cmd
+}
+
+func (c *importCommand) run(cmd *cobra.Command, path string) error {
+	if c.out != "" {
+		if err := checkScenarioOut(c.out, path); err != nil {
+			return err
+		}
+	}
+	data, err := readExport(path)
+	if err != nil {
+		return err
+	}
+	result, err := importer.Import(cmd.Context(), path, data, c.options)
+	if err != nil {
+		return err
+	}
+	if c.out == "" {
+		_, err = cmd.OutOrStdout().Write(result.Archive)
+	} else if err = writeScenario(c.out, result.Archive); err == nil {
+		_, err = fmt.Fprintln(cmd.OutOrStdout(), term.Visible(c.out))
+	}
+	for _, note := range result.Notes {
+		fmt.Fprintf(cmd.ErrOrStderr(), "%-9s %s\n", note.Topic, term.Visible(note.Text))
+	}
+	return err
+}
+
+func readExport(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, source.Unreadable(path, err)
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, importer.MaxExportBytes+1))
+	if err != nil {
+		return nil, source.Unreadable(path, err)
+	}
+	if len(data) > importer.MaxExportBytes {
+		return nil, source.Errorf(source.Pos{File: path}, "larger than the limit of %d MB", importer.MaxExportBytes>>20).WithHint("export a shorter session")
+	}
+	return data, nil
+}

@@ -1,0 +1,126 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skillsim/skillsim/internal/minimize"
+	"github.com/skillsim/skillsim/internal/scenario"
+	"github.com/skillsim/skillsim/internal/suite"
+	"github.com/skillsim/skillsim/internal/target"
+	"github.com/skillsim/skillsim/internal/term"
+)
+
+const progressInterval = time.Second
+
+type minimizeCommand struct {
+	playFlags
+	target, before, after string
+	out                   string
+	line                  int
+	keepSecrets           bool
+}
+
+func newMinimizeCommand() *cobra.Command {
+	var c minimizeCommand
+	cmd := &cobra.Command{
+		Use:   "minimize FILE [--before TARGET --after TARGET] [--out FILE]",
+		Short: "Shrink a scenario to the cause of its failure",
+		Long: `Minimize drops turns, calls, files, config keys and rules while the first failing line
+fails for the same reason or, with --before and --after, while the first difference
+remains. A line that ends in "# keep" stays, and an assertion so marked goes on holding.
+
+The result needs no fixture or project. It is saved after each gain, so an interrupted
+run leaves its best. The input is never changed.`,
+		Example: `  skillsim minimize bug.txtar
+  skillsim minimize bug.txtar --before opencode-1 --after opencode-2 --out upgrade.txtar`,
+		Args: exactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd, args[0]) },
+	}
+	flags := cmd.Flags()
+	flags.StringVarP(&c.out, "out", "o", "", "the `FILE` to write (default: NAME.min.txtar beside the input)")
+	flags.Var((*positive)(&c.line), "line", "the line whose failure or difference to keep (default: the first)")
+	flags.BoolVar(&c.keepSecrets, "keep-secrets", false, "leave credentials in the files that a project line copies")
+	targetFlag(cmd, &c.target, "target", "the `TARGET` on which it fails")
+	targetFlag(cmd, &c.before, "before", "the `TARGET` before the change")
+	targetFlag(cmd, &c.after, "after", "the `TARGET` after the change")
+	c.register(cmd)
+	cmd.MarkFlagsRequiredTogether("before", "after")
+	cmd.MarkFlagsMutuallyExclusive("target", "before")
+	return cmd
+}
+
+func (c *minimizeCommand) run(cmd *cobra.Command, path string) error {
+	s, err := scenario.Load(path)
+	if err != nil {
+		return err
+	}
+	if c.out == "" {
+		c.out = strings.TrimSuffix(path, suite.Ext) + ".min" + suite.Ext
+		if _, err := os.Lstat(c.out); err == nil {
+			return fmt.Errorf("%s exists; to replace it, name it with --out", c.out)
+		}
+	}
+	if err := checkScenarioOut(c.out, path); err != nil {
+		return err
+	}
+	targets, err := c.targets(cmd, s)
+	if err != nil {
+		return err
+	}
+	search, err := minimize.Start(cmd.Context(), minimize.Job{
+		Scenario: s, Title: []string{scenario.Comment("%s", titleOf(s))},
+		Targets: targets, Options: c.options(path), Line: c.line, KeepSecrets: c.keepSecrets,
+	})
+	if err != nil {
+		return err
+	}
+	return c.shrink(cmd, search)
+}
+
+func (c *minimizeCommand) targets(cmd *cobra.Command, s *scenario.Scenario) ([]target.Target, error) {
+	if !cmd.Flags().Changed("before") {
+		t, err := c.openFor(cmd, c.target, s)
+		return []target.Target{t}, err
+	}
+	before, beforeErr := c.open(cmd, c.before)
+	after, afterErr := c.open(cmd, c.after)
+	return []target.Target{before, after}, cmp.Or(beforeErr, afterErr)
+}
+
+func (c *minimizeCommand) shrink(cmd *cobra.Command, search *minimize.Search) error {
+	report := func(format string, args ...any) {
+		fmt.Fprintln(cmd.ErrOrStderr(), term.Visible(fmt.Sprintf(format, args...)))
+	}
+	if len(search.Redacted) > 0 {
+		report("replaced credentials in %s", strings.Join(search.Redacted, ", "))
+	}
+	report("keeping  %s", search.Goal)
+	if err := writeScenario(c.out, search.Archive()); err != nil {
+		return err
+	}
+	report("from     %s", search.Size())
+	reported := time.Now()
+	err := search.Run(cmd.Context(), func() error {
+		if time.Since(reported) >= progressInterval {
+			report("now      %s", search.Size())
+			reported = time.Now()
+		}
+		return writeScenario(c.out, search.Archive())
+	})
+	if err == nil {
+		report("to       %s, in %d tries", search.Size(), search.Tries)
+	} else if errors.Is(err, cmd.Context().Err()) {
+		report("the best so far is in %s (%s)", c.out, search.Size())
+	} else {
+		return err
+	}
+	fmt.Fprintln(cmd.OutOrStdout(), term.Visible(c.out))
+	return err
+}

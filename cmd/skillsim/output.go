@@ -1,0 +1,35 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2"
+
+	"github.com/skillsim/skillsim/internal/suite"
+)
+
+// checkScenarioOut refuses to let a scenario replace its input, however that is
+// spelled or linked, or anything else that is not a scenario.
+func checkScenarioOut(out, input string) error {
+	old, err := os.Stat(out)
+	if err != nil {
+		if dir, err := os.Stat(filepath.Dir(out)); err != nil || !dir.IsDir() {
+			return fmt.Errorf("cannot write %s: there is no directory %s", out, filepath.Dir(out))
+		}
+		return nil
+	}
+	if in, err := os.Stat(input); err == nil && os.SameFile(in, old) {
+		return fmt.Errorf("%s is the input, which is never overwritten; give --out another name", out)
+	}
+	if filepath.Ext(out) != suite.Ext || !old.Mode().IsRegular() {
+		return fmt.Errorf("%s exists and is not a %s file, so it is not replaced; give --out another name", out, suite.Ext)
+	}
+	return nil
+}
+
+// writeScenario leaves the old file or the new one, whatever happens.
+func writeScenario(out string, archive []byte) error {
+	return renameio.WriteFile(out, archive, 0o666, renameio.WithTempDir(filepath.Dir(out)))
+}
