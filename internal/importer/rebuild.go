@@ -155,9 +155,8 @@ func skillText(c *call) string {
 func (im *importer) shell(c *call) {
 	dir := im.abs(c.arg("workdir"))
 	im.tree.dir(dir)
-	commands, _ := shell.Split(c.arg("command"))
-	for _, command := range commands {
-		if words := command.Words; words[0] == "cd" && len(words) == 2 && !strings.ContainsAny(words[1], "$`*") && words[1] != "-" {
+	for _, words := range shell.Words(c.arg("command")) {
+		if words[0] == "cd" && len(words) == 2 && !strings.ContainsAny(words[1], "$`*") && words[1] != "-" {
 			dir = layout.Abs(dir, layout.Place{Home: world.Home}.ExpandHome(words[1]))
 			if !strings.Contains(c.text, "cd: ") {
 				im.tree.dir(dir)

@@ -31,10 +31,11 @@ var (
 // secrets replaces credentials and .env values. One that it has learned in one
 // place is replaced in all, also where nothing marks it as a secret.
 type secrets struct {
-	known    map[string]string // each with its replacement
-	names    string            // of files, skills and agents, which calls must go on finding
-	replacer *strings.Replacer
-	places   map[string]int // how many were replaced, by where
+	known     map[string]string // each with its replacement
+	shapeless map[string]bool   // texts in which nothing looks like a credential; the search is slow
+	names     string            // of files, skills and agents, which calls must go on finding
+	replacer  *strings.Replacer
+	places    map[string]int // how many were replaced, by where
 }
 
 // A passage is a text that the scenario may come to hold.
@@ -45,7 +46,7 @@ type passage struct {
 }
 
 func hideSecrets(s *session, setUp []project.File) *secrets {
-	h := &secrets{known: map[string]string{}, names: names(s, setUp), places: map[string]int{}}
+	h := &secrets{known: map[string]string{}, shapeless: map[string]bool{}, names: names(s, setUp), places: map[string]int{}}
 	eachPassage(s, setUp, h.learn)
 	var pairs []string
 	for _, value := range slices.SortedFunc(maps.Keys(h.known), func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }) {
@@ -148,6 +149,7 @@ func touchesEnv(command string) bool {
 
 func (h *secrets) learn(p passage) string {
 	values := secret.Find(p.text)
+	h.shapeless[p.text] = len(values) == 0
 	if p.env {
 		for _, m := range envLine.FindAllStringSubmatch(p.text, -1) {
 			h.known[m[1]+m[2]] = m[1] + secret.Placeholder
@@ -172,7 +174,10 @@ func (h *secrets) hide(p passage) string {
 		text, _ = secret.RedactFile(".env", text)
 		text = envComment.ReplaceAllString(text, "$1# "+secret.Placeholder)
 	}
-	text = h.replacer.Replace(secret.Hide(text))
+	if !h.shapeless[text] {
+		text = secret.Hide(text)
+	}
+	text = h.replacer.Replace(text)
 	if added := strings.Count(text, secret.Placeholder) - strings.Count(p.text, secret.Placeholder); added > 0 {
 		h.places[secret.Hide(h.replacer.Replace(p.place))] += added
 	}

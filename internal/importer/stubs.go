@@ -70,21 +70,15 @@ func writeStubs(d *scenario.Draft, c *call) {
 // maxPattern is how much of a command its stub spells out.
 const maxPattern = 200
 
-// programs returns a pattern for each program of a line, but for those whose
-// output only feeds another's arguments.
+// programs returns a pattern for each program of a line.
 func programs(line string) []string {
 	builtins := []string{"cd", "pushd", "popd", "echo", "printf", "export", "set", "source", ".", "true", "false", "test", "[", "exit"}
-	commands, _ := shell.Split(line)
 	var patterns []string
-	outer := ""
-	for _, command := range commands {
-		if strings.Contains(outer, "("+command.Text) || strings.Contains(outer, "`"+command.Text) {
+	for _, words := range shell.Words(line) {
+		if slices.Contains(builtins, words[0]) {
 			continue
 		}
-		if outer = command.Redirected; slices.Contains(builtins, command.Words[0]) {
-			continue
-		}
-		pattern := scenario.Plain(strings.Join(command.Words, " "))
+		pattern := scenario.Plain(strings.Join(words, " "))
 		// What follows is expanded before a stub sees it, or does not fit a line.
 		if i := strings.IndexAny(pattern, "$`~{\n"); i >= 0 {
 			pattern = strings.TrimSuffix(pattern[:i], `"`) + "*"

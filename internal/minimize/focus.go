@@ -126,9 +126,8 @@ func (f *focus) guardCall(s *scenario.Scenario, before int, call scenario.Call) 
 		f.guardSkill(s, before, args.Text("id"))
 	}
 	names := []string{args.Text("path"), args.Text("workdir")}
-	commands, _ := shell.Split(args.Text("command"))
-	for _, command := range commands {
-		names = append(names, command.Words[1:]...)
+	for _, words := range shell.Words(args.Text("command")) {
+		names = append(names, words[1:]...)
 	}
 	dir := layout.Abs(startDir(s), args.Text("workdir"))
 	for _, name := range names {
