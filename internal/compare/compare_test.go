@@ -108,6 +108,13 @@ func TestAHangIsTheLastChange(t *testing.T) {
 	)), "1 before result   ok", "1 after hang     too slow", "1 hang added; 1 result removed")
 }
 
+func TestResultsAfterAHangAreNotCalledIdentical(t *testing.T) {
+	checkChanges(t, changes(&scenario.Scenario{}, runsOf(
+		[]event.Event{{Kind: event.Result, Line: 2, Status: event.OK}},
+		[]event.Event{{Kind: event.Hang, Line: 1, Text: "too slow"}},
+	)), "1 after hang     too slow", "1 hang added")
+}
+
 func TestLongResultsShowWhereTheyDiffer(t *testing.T) {
 	result := func(last string) []event.Event {
 		return []event.Event{{Kind: event.Result, Line: 1, Status: event.OK, Text: strings.Repeat("same\n", 50) + last}}

@@ -69,11 +69,13 @@ func verdict(changes []Change) string {
 	if len(changes) == 0 {
 		return "no difference"
 	}
+	// After a hang, there are results that nobody has seen.
+	complete := count(changes, Kind(event.Hang)) == tally{}
 	var parts []string
 	for _, w := range wordings() {
 		t := count(changes, w.kind)
 		parts = append(parts, w.phrase(t.removed, w.removed), w.phrase(t.added, w.added), w.phrase(t.changed, w.changed))
-		if w.kind == Kind(event.Result) && t == (tally{}) {
+		if w.kind == Kind(event.Result) && t == (tally{}) && complete {
 			parts = append(parts, "results identical")
 		}
 	}

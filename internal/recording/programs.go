@@ -59,6 +59,9 @@ func vhsEnvironment(dir string, uid int) []string {
 	return env
 }
 
+// closingTime is how long a program is given to end by itself.
+const closingTime = 15 * time.Second
+
 // runIn runs a program in dir, and leaves none of its children behind.
 func runIn(ctx context.Context, dir string, env []string, name string, args ...string) error {
 	var output bytes.Buffer
@@ -67,11 +70,8 @@ func runIn(ctx context.Context, dir string, env []string, name string, args ...s
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	// The browser is in a group of its own, so VHS has to be asked to close it.
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
-	cmd.WaitDelay = 10 * time.Second
-	err := cmd.Run()
-	if cmd.Process != nil {
-		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // usually nothing is left
-	}
+	cmd.WaitDelay = closingTime
+	err := runAndOutwait(cmd)
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
@@ -80,4 +80,24 @@ func runIn(ctx context.Context, dir string, env []string, name string, args ...s
 		return fmt.Errorf("%s failed: %w\n%s", name, err, strings.Join(lines[max(len(lines)-10, 0):], "\n"))
 	}
 	return nil
+}
+
+// runAndOutwait runs cmd, and waits for its descendants too: the browser goes on
+// writing to its profile after VHS has ended. They all inherit one end of a pipe.
+func runAndOutwait(cmd *exec.Cmd) error {
+	ended, inherited, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer ended.Close()
+	cmd.ExtraFiles = []*os.File{inherited}
+	err = cmd.Run()
+	inherited.Close()
+	if cmd.Process != nil {
+		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // usually nothing is left
+	}
+	if ended.SetReadDeadline(time.Now().Add(closingTime)) == nil {
+		_, _ = ended.Read(make([]byte, 1)) // the end of the file, or the deadline
+	}
+	return err
 }

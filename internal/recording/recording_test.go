@@ -129,3 +129,16 @@ func TestInstallHintNamesThePinnedVHS(t *testing.T) {
 		t.Errorf("tools/go.mod does not pin VHS %s (%v)", vhsVersion, err)
 	}
 }
+
+func TestRunInWaitsForAChildThatLeftItsGroup(t *testing.T) {
+	if !installed("bash") {
+		t.Skip("needs bash")
+	}
+	dir := t.TempDir()
+	if err := runIn(t.Context(), dir, nil, "bash", "-c", "set -m; (sleep 0.2; : >late) >/dev/null 2>&1 &"); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := os.Stat(filepath.Join(dir, "late")); err != nil {
+		t.Error(err)
+	}
+}
