@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/skillsim/skillsim/internal/config"
 	"github.com/skillsim/skillsim/internal/permission"
@@ -123,7 +125,7 @@ func (e *Engine) defaultAgent() (*agent, error) {
 		if err == nil {
 			return a, nil
 		}
-		fault := source.Errorf(named.Pos, "default_agent: %v", err)
+		fault := source.Errorf(named.Pos, "default_agent: %s", strings.ReplaceAll(err.Error(), strconv.Quote(named.Text), strconv.Quote(named.Written)))
 		if !e.profile.config.DropInvalid {
 			return nil, fault
 		}

@@ -47,8 +47,11 @@ func (f *coverFlags) attach(batch *suite.Options) error {
 
 // report prints the coverage, and returns errFailed if it is below the minimum.
 func (f *coverFlags) report(cmd *cobra.Command, asJSON bool) (err error) {
-	if f.tally == nil || cmd.Context().Err() != nil {
+	if f.tally == nil {
 		return nil
+	}
+	if err := cmd.Context().Err(); err != nil {
+		return err
 	}
 	report := f.tally.Report()
 	if asJSON {

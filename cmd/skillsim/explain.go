@@ -58,7 +58,7 @@ func (c *explainCommand) run(cmd *cobra.Command, call explain.Call) error {
 	for _, link := range live.BlindLinks() {
 		notice(cmd, "the link %s was not followed; skillsim check says why", live.Short(link))
 	}
-	if slices.ContainsFunc(sides, func(s explain.Side) bool { return s.Err == nil && len(s.Engine.Problems()) > 0 }) {
+	if slices.ContainsFunc(sides, func(s explain.Side) bool { return len(s.Dropped()) > 0 }) {
 		notice(cmd, "parts of the config are ignored; skillsim check lists them")
 	}
 	if c.json {

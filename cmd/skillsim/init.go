@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/skillsim/skillsim/internal/shell"
 	"github.com/skillsim/skillsim/internal/starter"
 	"github.com/skillsim/skillsim/internal/term"
 )
@@ -57,14 +58,14 @@ func (c *initCommand) run(cmd *cobra.Command, dir string) error {
 	if c.json {
 		return writeIndented(cmd, result)
 	}
-	next := "skillsim run"
+	next := []string{"skillsim", "run"}
 	if dir != "." {
-		next += " " + dir
+		next = append(next, dir)
 	}
 	for _, target := range c.allowLinks {
-		next += " --allow-link " + target
+		next = append(next, "--allow-link", target)
 	}
 	_, err = fmt.Fprintln(cmd.OutOrStdout(), term.VisibleLines(fmt.Sprintf("%s\nwrote these, and their goldens for %s; next: %s",
-		strings.Join(result.Scenarios, "\n"), strings.Join(result.Profiles, " and "), next)))
+		strings.Join(result.Scenarios, "\n"), strings.Join(result.Profiles, " and "), shell.Join(next))))
 	return err
 }

@@ -22,7 +22,7 @@ func (a *auditor) reportStop() {
 
 // checkDropped reports what the engine left out of the config.
 func (a *auditor) checkDropped() {
-	for _, p := range a.Engine.Problems() {
+	for _, p := range a.Dropped() {
 		if !a.reportLink(p.File) {
 			a.report(Finding{Pos: p.Pos, Kind: Dropped, Severity: Fault, Message: a.live.Short(p.Message), Fix: a.fix(p), Example: a.lostCall(p.Pos)})
 		}

@@ -87,7 +87,7 @@ func access(byAgent map[string]explain.Verdict) string {
 func (r Report) writeFinding(out *strings.Builder, f Finding, palette term.Palette) {
 	color := []term.Color{term.Red, term.Yellow, term.Cyan}[f.Severity.rank()]
 	if f.File != "" {
-		out.WriteString(palette.Paint(term.Bold, term.Visible(f.Pos.String())+":") + " ")
+		out.WriteString(palette.Paint(term.Bold, term.Visible(f.String())+":") + " ")
 	}
 	fmt.Fprintf(out, "%s %s\n", palette.Paint(color, string(f.Severity)+r.only(f.Targets)+":"), term.Visible(f.Message))
 	line := func(label, text string) { fmt.Fprintf(out, "  %-9s%s\n", label, term.Visible(text)) }

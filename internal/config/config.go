@@ -67,8 +67,9 @@ func (c *Config) Forbids(action, resource string) (permission.Rule, bool) {
 
 // A Value is a string and where it was written.
 type Value struct {
-	Text string
-	Pos  source.Pos
+	Text    string
+	Written string // Text with its {env:} and {file:} references, for messages
+	Pos     source.Pos
 }
 
 // An AgentMode says how an agent may be used.

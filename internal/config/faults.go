@@ -5,14 +5,13 @@ import (
 	"strings"
 
 	"github.com/skillsim/skillsim/internal/document"
-	"github.com/skillsim/skillsim/internal/secret"
 	"github.com/skillsim/skillsim/internal/source"
 	"github.com/skillsim/skillsim/internal/suggest"
 )
 
 // reject records an invalid part. Unless it is forgiven, it stops the agent.
 func (l *loader) reject(fault *source.Error) {
-	fault.Message, fault.Hint = secret.Hide(l.conceal(fault.Pos, fault.Message)), l.conceal(fault.Pos, fault.Hint)
+	l.concealFault(fault)
 	l.faults = append(l.faults, fault)
 }
 
@@ -85,7 +84,7 @@ func (l *loader) values(list document.Node) []Value {
 	var values []Value
 	for _, item := range l.items(list, document.List) {
 		if l.expect(item, document.String) {
-			values = append(values, Value{item.Text, item.Pos})
+			values = append(values, l.value(item))
 		}
 	}
 	return values

@@ -21,7 +21,7 @@ type loader struct {
 	agentNames []string
 	modes      []definition // those that wait until every file is read
 	faults     []*source.Error
-	filled     map[source.Pos][]filling
+	filled     map[source.Pos]filledLine
 }
 
 func newLoader(place layout.Place, policy Policy) *loader {

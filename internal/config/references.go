@@ -1,20 +1,23 @@
 package config
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/skillsim/skillsim/internal/document"
 	"github.com/skillsim/skillsim/internal/layout"
 	"github.com/skillsim/skillsim/internal/permission"
+	"github.com/skillsim/skillsim/internal/secret"
 	"github.com/skillsim/skillsim/internal/source"
 )
 
-// StandIn fills in for a file that a config refers to and that must not be read.
-const StandIn = "not-read"
+// standIn fills in for a file that a config refers to and that must not be read.
+const standIn = "not-read"
 
-// WithoutFiles returns a config file with [StandIn] for each {file:PATH} whose
+// WithoutFiles returns a config file with a stand-in for each {file:PATH} whose
 // file is not wanted. It asks about every one that [Load] would read.
 func WithoutFiles(home, file string, data []byte, wanted func(file string) bool) []byte {
 	var out strings.Builder
@@ -25,7 +28,7 @@ func WithoutFiles(home, file string, data []byte, wanted func(file string) bool)
 				return ref
 			}
 			changed = true
-			return StandIn
+			return standIn
 		}))
 	}
 	if !changed {
@@ -50,35 +53,56 @@ func NamedPaths(home string, data []byte) (skillPaths, instructions []string) {
 	return skillPaths, l.config.Instructions
 }
 
-// A filling is a reference and the value that took its place.
-type filling struct{ reference, value string }
+// A filledLine is a line of a config file that holds references.
+type filledLine struct {
+	text   string            // as written
+	values map[string]string // each reference, by the value that took its place
+}
 
-// fill notes what a reference at pos stands for, and returns it.
-func (l *loader) fill(pos source.Pos, reference, value string) string {
+// fill notes what a reference in a line stands for, and returns it.
+func (l *loader) fill(pos source.Pos, line, reference, value string) string {
 	if l.filled == nil {
-		l.filled = map[source.Pos][]filling{}
+		l.filled = map[source.Pos]filledLine{}
 	}
-	if value != "" {
-		l.filled[pos] = append(l.filled[pos], filling{reference, value})
+	if _, ok := l.filled[pos]; !ok {
+		l.filled[pos] = filledLine{line, map[string]string{}}
+	}
+	l.filled[pos].values[value] = reference
+	if decoded, err := strconv.Unquote(`"` + value + `"`); err == nil {
+		l.filled[pos].values[decoded] = reference
 	}
 	return value
 }
 
-// conceal puts the references back into a text taken from pos, since their values may be secret.
-func (l *loader) conceal(pos source.Pos, text string) string {
-	fillings := l.filled[pos]
-	if len(fillings) == 0 {
-		return text
-	}
-	slices.SortFunc(fillings, func(a, b filling) int { return len(b.value) - len(a.value) })
+// conceal puts the references back in place of their values, which may be secret, from the shortest length up.
+func (f filledLine) conceal(text string, shortest int) string {
 	var pairs []string
-	for _, f := range fillings {
-		pairs = append(pairs, f.value, f.reference)
-		if decoded, err := strconv.Unquote(`"` + f.value + `"`); err == nil {
-			pairs = append(pairs, decoded, f.reference)
+	for _, value := range slices.Backward(slices.Sorted(maps.Keys(f.values))) { // each before its own prefixes
+		if len(value) >= shortest {
+			pairs = append(pairs, value, f.values[value])
 		}
 	}
 	return strings.NewReplacer(pairs...).Replace(text)
+}
+
+// written returns a string of the config at pos as its author wrote it.
+func (l *loader) written(pos source.Pos, text string) string {
+	line, ok := l.filled[pos]
+	if !ok || strings.Contains(line.text, strconv.Quote(text)) {
+		return text
+	}
+	return line.conceal(text, 1)
+}
+
+// concealFault takes values and credentials out of a fault's words.
+func (l *loader) concealFault(fault *source.Error) {
+	const shortest = 4 // a shorter value is no secret, and would be found in ordinary words
+	line := l.filled[fault.Pos]
+	fault.Message, fault.Hint = secret.Hide(line.conceal(fault.Message, shortest)), line.conceal(fault.Hint, shortest)
+}
+
+func (l *loader) value(n document.Node) Value {
+	return Value{Text: n.Text, Written: l.written(n.Pos, n.Text), Pos: n.Pos}
 }
 
 // HoldsReference reports whether text has an {env:NAME} or a {file:PATH} in it.

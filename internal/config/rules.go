@@ -123,7 +123,7 @@ func (l *loader) appendRule(rules []permission.Rule, action, pattern string, eff
 	if expanded := l.place.ExpandHome(pattern); expanded != pattern && (onFiles || l.policy.HomeInAnyPattern) {
 		rule.Pattern, rule.Written = expanded, pattern
 	}
-	if written := l.conceal(effect.Pos, pattern); written != pattern {
+	if written := l.written(effect.Pos, pattern); written != pattern {
 		rule.Written = written
 	}
 	return append(rules, rule)

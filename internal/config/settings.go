@@ -22,7 +22,7 @@ func (l *loader) apply(root document.Node, layer permission.Layer) {
 	l.applyAgents(root)
 	l.applyPolicies(root, layer)
 	if n := root.Get("default_agent"); l.expect(n, document.String) {
-		l.config.DefaultAgent = Value{n.Text, n.Pos}
+		l.config.DefaultAgent = l.value(n)
 	}
 	for _, group := range l.items(root.Get("mode_groups"), document.List) {
 		l.config.ModeGroups = append(l.config.ModeGroups, l.values(group))
@@ -64,12 +64,17 @@ func (l *loader) applySkills(skills document.Node) {
 	l.local(skills.Get("urls")) // for its notes alone
 }
 
+const notFetched = "nothing is fetched from a URL"
+
+// IsRemote reports whether a problem is only a URL that was not fetched, which is no fault of the config.
+func IsRemote(problem *source.Error) bool { return strings.HasPrefix(problem.Message, notFetched) }
+
 // local returns the entries of a list that are not URLs, and notes the others.
 func (l *loader) local(list document.Node) []Value {
 	return slices.DeleteFunc(l.values(list), func(v Value) bool {
 		remote := strings.HasPrefix(v.Text, "https://") || strings.HasPrefix(v.Text, "http://")
 		if remote {
-			l.drop(source.Errorf(v.Pos, "nothing is fetched from a URL").WithHint("name a local copy to test it"), "the entry is left out")
+			l.drop(source.Errorf(v.Pos, notFetched).WithHint("name a local copy to test it"), "the entry is left out")
 		}
 		return remote
 	})

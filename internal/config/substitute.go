@@ -42,15 +42,15 @@ func (l *loader) substitute(file, text string) (string, *source.Error) {
 			out.WriteString(line)
 			continue
 		}
-		line = envReference.ReplaceAllStringFunc(line, func(ref string) string {
-			return grow(l.fill(pos, ref, strings.ReplaceAll(l.place.Getenv(referent(ref)), "\n", `\n`)))
+		withEnv := envReference.ReplaceAllStringFunc(line, func(ref string) string {
+			return grow(l.fill(pos, line, ref, strings.ReplaceAll(l.place.Getenv(referent(ref)), "\n", `\n`)))
 		})
-		out.WriteString(fileReference.ReplaceAllStringFunc(line, func(ref string) string {
+		out.WriteString(fileReference.ReplaceAllStringFunc(withEnv, func(ref string) string {
 			var content string
 			if fault == nil {
 				content = l.referredFile(pos, referent(ref))
 			}
-			return grow(l.fill(pos, ref, content))
+			return grow(l.fill(pos, line, ref, content))
 		}))
 	}
 	return out.String(), fault

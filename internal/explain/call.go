@@ -5,12 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"github.com/skillsim/skillsim/engine"
 	"github.com/skillsim/skillsim/internal/config"
 	"github.com/skillsim/skillsim/internal/permission"
 	"github.com/skillsim/skillsim/internal/secret"
+	"github.com/skillsim/skillsim/internal/shell"
 )
 
 // A Call is something that an agent might do. An empty Agent is the default one.
@@ -26,12 +25,7 @@ func (c Call) String() string {
 	if c.Agent != "" {
 		words = append(words, "--agent", c.Agent)
 	}
-	for i, word := range words {
-		if quoted, err := syntax.Quote(word, syntax.LangBash); err == nil {
-			words[i] = quoted
-		}
-	}
-	return strings.Join(words, " ")
+	return shell.Join(words)
 }
 
 // Actions returns the actions that either release's own tools ask for, under all their names.

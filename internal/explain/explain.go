@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/skillsim/skillsim/engine"
+	"github.com/skillsim/skillsim/internal/config"
 	"github.com/skillsim/skillsim/internal/event"
 	"github.com/skillsim/skillsim/internal/permission"
 	"github.com/skillsim/skillsim/internal/project"
@@ -34,6 +35,14 @@ func Open(live *project.Live, targets []*embedded.Target) []Side {
 		sides[i].Engine, sides[i].Err = live.Engine(t.Profile())
 	}
 	return sides
+}
+
+// Dropped returns the parts of the config that the target itself would leave out.
+func (s Side) Dropped() []*engine.Problem {
+	if s.Err != nil {
+		return nil
+	}
+	return slices.DeleteFunc(s.Engine.Problems(), config.IsRemote)
 }
 
 // A Verdict is how a call would end: an effect, or [Fails].

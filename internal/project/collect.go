@@ -129,7 +129,7 @@ func (c *collector) follow(link spot, rest string) string {
 	}
 	switch {
 	case !c.repo.admits(target):
-		c.err = &LinkError{Link: link.host, Target: target}
+		c.err = fmt.Errorf("the link %s leaves the repository; to copy what it leads to, add --allow-link %s", Shown(link.host), target)
 	case layout.Within(c.top, target):
 		to := spot{target, c.Dest + strings.TrimPrefix(target, c.top)}
 		c.add(File{Name: link.world, Link: to.world})
@@ -142,13 +142,6 @@ func (c *collector) follow(link spot, rest string) string {
 		return c.visit(spot{target, link.world}, rest)
 	}
 	return ""
-}
-
-// A LinkError reports a link in the set-up that leaves the repository.
-type LinkError struct{ Link, Target string }
-
-func (e *LinkError) Error() string {
-	return fmt.Sprintf("the link %s leaves the repository; to copy what it leads to, add --allow-link %s", Shown(e.Link), e.Target)
 }
 
 // Shown spells a path of the host for its user: from the working directory if

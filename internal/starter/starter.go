@@ -11,6 +11,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/skillsim/skillsim/engine"
 	"github.com/skillsim/skillsim/internal/player"
@@ -80,7 +81,7 @@ func (r *Result) compose(source project.Source, opts Options) (_ map[string]stri
 	for _, t := range opts.Targets {
 		e, err := engine.New(engine.Options{Profile: t.Profile(), FS: w.FS, Home: world.Home, Dir: c.place.Dir})
 		if err != nil {
-			r.LeftOut = append(r.LeftOut, fmt.Sprintf("%s does not start: %v", t.Info().Name, err))
+			r.LeftOut = append(r.LeftOut, t.Info().Name+" does not start: "+strings.ReplaceAll(err.Error(), c.place.Dest+"/", ""))
 			continue
 		}
 		c.sides = append(c.sides, side{t.Info().Profile, e})

@@ -5,10 +5,9 @@ import (
 	"strings"
 	"time"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"github.com/skillsim/skillsim/internal/player"
 	"github.com/skillsim/skillsim/internal/scenario"
+	"github.com/skillsim/skillsim/internal/shell"
 	"github.com/skillsim/skillsim/internal/source"
 )
 
@@ -117,10 +116,5 @@ func rerun(r Result, flags []string) string {
 	if r.Target != "" {
 		words = append(words, "--target", r.Target)
 	}
-	words = append(words, flags...)
-	for i, word := range words {
-		// Quote refuses only NUL, which no path or flag can hold.
-		words[i], _ = syntax.Quote(word, syntax.LangBash)
-	}
-	return strings.Join(words, " ")
+	return shell.Join(append(words, flags...))
 }
