@@ -52,7 +52,7 @@ func (a *agent) ranking(action string) permission.Ranking {
 	return ranking
 }
 
-// resolveAgents lays the config over the built-in agents, and adds the custom ones by name.
+// resolveAgents lays the config over the built-in agents, and adds the custom ones.
 func (e *Engine) resolveAgents() []*agent {
 	agents := e.builtinAgents()
 	builtin := len(agents)
@@ -74,7 +74,9 @@ func (e *Engine) resolveAgents() []*agent {
 			disabled = append(disabled, c.Name)
 		}
 	}
-	slices.SortFunc(agents[builtin:], func(a, b *agent) int { return cmp.Compare(a.Name, b.Name) })
+	if e.profile.sortsAgents {
+		slices.SortFunc(agents[builtin:], func(a, b *agent) int { return cmp.Compare(a.Name, b.Name) })
+	}
 	agents = slices.DeleteFunc(agents, func(a *agent) bool { return slices.Contains(disabled, a.Name) })
 
 	defaults, closing := e.defaultRules(), e.closingRules()

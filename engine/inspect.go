@@ -6,7 +6,7 @@ import (
 	"github.com/skillsim/skillsim/internal/permission"
 )
 
-// Agents returns the agents: the built-in ones, then the custom ones by name.
+// Agents returns the agents: the built-in ones, then the custom ones.
 func (e *Engine) Agents() []Agent {
 	agents := make([]Agent, len(e.agents))
 	for i, a := range e.agents {

@@ -66,6 +66,7 @@ type Profile struct {
 
 	stickyModes          bool
 	planTools            planTools
+	sortsAgents          bool
 	customArePrimary     bool
 	delegatesToAny       bool
 	findsSubagentFirst   bool

@@ -113,6 +113,8 @@ func TestWhatIsDroppedIsSaid(t *testing.T) {
 		{"both forms in Markdown", "opencode-2", agentFile, "---\npermissions: []\ntools: {}\n---\n", `:3: "tools" is not a key of the newer form`},
 		{"a stripped agent", "opencode-1", agentFile, brokenYAML, ":4: the frontmatter is not valid YAML: mapping values are not allowed in this context, so agent docs is loaded without"},
 		{"a dropped agent", "opencode-2", agentFile, brokenYAML, ":4: the frontmatter is not valid YAML: mapping values are not allowed in this context, so agent docs is dropped"},
+		{"a blank first line", "opencode-1", agentFile, "\n---\nmode: subagent\n---\n", `:1: line 1 is not "---", so agent docs is loaded without`},
+		{"old line endings", "reference", agentFile, "---\rmode: subagent\r---\r", ":1: the lines end with a bare carriage return"},
 		{"no space after the colon", "opencode-2", agentFile, "---\nmode:subagent\n---\n", ":2: the frontmatter is a string"},
 		{"an invalid mode file", "opencode-1", ".opencode/modes/docs.md", "---\ntools: Read\n---\n", `:2: "tools" is a string`},
 		{"a remote skill source", "opencode-1", configFile, `{"skills": {"urls": ["https://example.com"]}}`, ":1: nothing is fetched"},

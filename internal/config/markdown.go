@@ -71,6 +71,8 @@ func (l *loader) readMarkdown(file, name string) (document.Markdown, bool) {
 	case md.ShapeFault() != nil:
 		l.drop(md.ShapeFault(), stripped)
 		md.Front = document.Node{}
+	case md.Front.Kind == document.Missing && strings.HasPrefix(md.Body, "---"):
+		l.drop(source.Errorf(source.Pos{File: file, Line: 1}, `line 1 is not "---"`).WithHint("start the file with exactly that"), stripped)
 	}
 	return md, true
 }

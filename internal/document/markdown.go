@@ -48,6 +48,9 @@ func ParseMarkdown(file string, data []byte) (Markdown, *source.Error) {
 	text := source.Text(data)
 	md := Markdown{Body: strings.TrimSpace(text), file: file, bom: bytes.HasPrefix(data, []byte("\uFEFF"))}
 	fence, rest, _ := strings.Cut(text, "\n")
+	if strings.HasPrefix(fence, "---\r") {
+		return md, source.Errorf(source.Pos{File: file, Line: 1}, "the lines end with a bare carriage return").WithHint("save the file with LF or CRLF")
+	}
 	if !openingFence.MatchString(fence) {
 		return md, nil
 	}

@@ -89,23 +89,17 @@ func (p Place) Sources() []Source {
 	if p.Legacy {
 		global = slices.Insert(global, 0, Source{Path: p.GlobalDir() + "/config.json", Global: true})
 	}
-	var named, loose, hidden, extra []Source
+	var named, loose, extra []Source
 	if file := p.envPath("OPENCODE_CONFIG"); file != "" {
 		named = []Source{{Path: file, Global: true}}
 	}
 	for _, dir := range reversed(p.projectDirs()) {
 		loose = append(loose, files(dir, false)...)
 	}
-	dirs := p.projectDirs()
-	if p.Search != HomeLast {
-		slices.Reverse(dirs)
-	}
-	for _, dir := range dirs {
-		hidden = append(hidden, p.ifExists(dir+"/.opencode", dir == p.Home)...)
-	}
 	if dir := p.extraDir(); dir != "" && !p.MovesGlobal {
 		extra = directory(dir, false)
 	}
+	hidden := p.hiddenDirs()
 
 	var all []Source
 	switch home, last := p.ifExists(p.Home+"/.opencode", true), len(global)-1; p.Search {
@@ -117,6 +111,31 @@ func (p Place) Sources() []Source {
 		all = slices.Concat(global, named, loose, hidden, extra)
 	}
 	return unique(all)
+}
+
+// hiddenDirs returns the sources of each .opencode at or above the working directory.
+func (p Place) hiddenDirs() []Source {
+	dirs := p.projectDirs()
+	if p.Search != HomeLast {
+		slices.Reverse(dirs)
+	}
+	var sources []Source
+	for _, dir := range dirs {
+		// Read twice, the global directory would outrank the project's own files.
+		if p.Search == HomeLast || !p.leadsToGlobal(dir+"/.opencode") {
+			sources = append(sources, p.ifExists(dir+"/.opencode", dir == p.Home)...)
+		}
+	}
+	return sources
+}
+
+func (p Place) leadsToGlobal(dir string) bool {
+	resolved, err := p.FS.RealPath(dir)
+	if err != nil {
+		return false
+	}
+	global, err := p.FS.RealPath(p.GlobalDir())
+	return err == nil && resolved == global
 }
 
 func files(dir string, global bool) []Source {
