@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -114,11 +115,12 @@ func (c *minimizeCommand) shrink(cmd *cobra.Command, search *minimize.Search) er
 		}
 		return writeScenario(c.out, search.Archive())
 	})
-	if err == nil {
+	switch {
+	case err == nil:
 		report("to       %s, in %d tries", search.Size(), search.Tries)
-	} else if errors.Is(err, cmd.Context().Err()) {
+	case errors.Is(err, context.Canceled):
 		report("the best so far is in %s (%s)", c.out, search.Size())
-	} else {
+	default:
 		return err
 	}
 	fmt.Fprintln(cmd.OutOrStdout(), term.Visible(c.out))

@@ -37,15 +37,16 @@ func edit(path, from, to string) object {
 
 // read shows some lines, from the first one on, of a file that has total.
 func read(path string, first, total int, lines ...string) object {
-	output := "<path>" + path + "</path>\n<type>file</type>\n<content>\n"
+	var output strings.Builder
+	fmt.Fprintf(&output, "<path>%s</path>\n<type>file</type>\n<content>\n", path)
 	for i, line := range lines {
-		output += fmt.Sprintf("%d: %s\n", first+i, line)
+		fmt.Fprintf(&output, "%d: %s\n", first+i, line)
 	}
 	footer := fmt.Sprintf("End of file - total %d lines", total)
 	if next := first + len(lines); next <= total {
 		footer = fmt.Sprintf("Showing lines %d-%d of %d. Use offset=%d to continue.", first, next-1, total, next)
 	}
-	return tool("read", object{"filePath": path, "offset": first, "limit": len(lines)}, output+"\n("+footer+")\n</content>")
+	return tool("read", object{"filePath": path, "offset": first, "limit": len(lines)}, output.String()+"\n("+footer+")\n</content>")
 }
 
 func say(text string) object { return object{"type": "text", "text": text} }

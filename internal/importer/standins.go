@@ -2,7 +2,6 @@ package importer
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -72,9 +71,10 @@ func (s *standIns) addRule(c *call, checks []*event.Check) bool {
 		return false
 	}
 	pattern, effect := check.Resource, permission.Deny
-	if c.Status == event.Unavailable {
+	switch c.Status {
+	case event.Unavailable:
 		pattern = "*"
-	} else if c.Status == event.Rejected {
+	case event.Rejected:
 		effect = permission.Ask
 	}
 	if s.rules == nil {
@@ -84,7 +84,7 @@ func (s *standIns) addRule(c *call, checks []*event.Check) bool {
 		s.rules[check.Agent] = &agentRules{Permission: map[string]map[string]permission.Effect{}}
 	}
 	// Both versions read the 1.x names.
-	action := cmp.Or(map[string]string{"shell": "bash", scenario.SubagentTool: "task"}[check.Action], check.Action)
+	action := permission.Policy{Naming: permission.OldNames}.Spell(check.Action)
 	actions := s.rules[check.Agent].Permission
 	if actions[action] == nil {
 		actions[action] = map[string]permission.Effect{}

@@ -131,9 +131,17 @@ func (f *focus) guardCall(s *scenario.Scenario, before int, call scenario.Call) 
 	}
 	dir := layout.Abs(startDir(s), args.Text("workdir"))
 	for _, name := range names {
-		if abs := layout.Abs(dir, layout.Place{Home: world.Home}.ExpandHome(name)); name != "" {
-			f.add(before, scenario.FileHas{Path: abs})
+		if name != "" {
+			f.guardFile(before, layout.Abs(dir, layout.Place{Home: world.Home}.ExpandHome(name)))
 		}
+	}
+}
+
+// guardFile keeps a file, and the skill, if any, that it belongs to.
+func (f *focus) guardFile(before int, name string) {
+	f.add(before, scenario.FileHas{Path: name})
+	for dir := path.Dir(name); layout.Within(world.Home, dir); dir = path.Dir(dir) {
+		f.add(before, scenario.FileHas{Path: dir + "/SKILL.md"})
 	}
 }
 

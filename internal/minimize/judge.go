@@ -67,6 +67,7 @@ func (j *judge) aim(ctx context.Context, c candidate, line int) (goal string, er
 		return "", j.nothing(line)
 	}
 	j.focus = newFocus(s, j.sides[0].Target.Info().Profile, line, t)
+	j.guardNearMiss(ctx, s)
 	if t, err = j.play(ctx, j.focus.guard(s)); err != nil {
 		return "", err
 	}

@@ -29,12 +29,17 @@ func (f *focus) reason(t trial) []string {
 	}
 	for _, run := range t.runs {
 		for _, e := range run.Events {
-			if e.Line == f.line || e.Line >= guardLine || slices.Contains(f.watched, e.Line) {
+			if f.covers(e) {
 				facts = append(facts, f.facts(e)...)
 			}
 		}
 	}
 	return facts
+}
+
+// covers reports whether an event is the doing of the line, a watched line or a guard.
+func (f *focus) covers(e event.Event) bool {
+	return e.Line == f.line || e.Line >= guardLine || slices.Contains(f.watched, e.Line)
 }
 
 // facts returns what matters of an event under a watched line.
@@ -77,18 +82,20 @@ func (f *focus) rules(check *event.Check) []string {
 	}
 	name := func(r event.Rule) string { return fmt.Sprint(r.Action, " ", r.Pattern, " ", r.Effect, " ", r.File) }
 	facts := []string{check.Resource, check.Effect, check.By, name(*check.Rule)}
-	stricter := slices.IndexFunc(check.Beaten, func(r event.Rule) bool { return strictness(r.Effect) > strictness(check.Effect) })
+	lost := slices.IndexFunc(check.Beaten, func(r event.Rule) bool { return stricter(r, check) })
 	switch {
-	case stricter >= 0 && f.wantsStop():
-		return append(facts, name(check.Beaten[stricter]))
+	case lost >= 0 && f.wantsStop():
+		return append(facts, name(check.Beaten[lost]))
 	case check.Effect == string(permission.Deny), check.Effect == string(permission.Ask) && f.aboutPrompts():
 		return facts
 	}
 	return nil
 }
 
-func strictness(effect string) int {
-	return slices.Index([]permission.Effect{permission.Allow, permission.Ask, permission.Deny}, permission.Effect(effect))
+// stricter reports whether a rule would let less through than a check did.
+func stricter(rule event.Rule, check *event.Check) bool {
+	order := []permission.Effect{permission.Allow, permission.Ask, permission.Deny}
+	return slices.Index(order, permission.Effect(rule.Effect)) > slices.Index(order, permission.Effect(check.Effect))
 }
 
 // aboutPrompts reports whether a prompt that is approved bears on the line.
