@@ -197,6 +197,7 @@ func TestBadExports(t *testing.T) {
 		good[:len(good)/2]:          "export.json:1: the export is truncated",
 		good[:30] + "\n":            "the export is truncated",
 		"{\n,}":                     "export.json:2: not valid JSON",
+		`{"info":{},}`:              "not valid JSON",
 		`[1]`:                       "not an export",
 		`{"info":{},"messages":[]}`: "not an export",
 		strings.Replace(good, "1.19.5", "3.0.1", 1):                   `unknown version "3.0.1"`,

@@ -3,6 +3,7 @@ package importer
 import (
 	"encoding/json"
 	"errors"
+	"io"
 	"iter"
 	"regexp"
 	"slices"
@@ -144,7 +145,7 @@ func decode(file string, data []byte) (*session, error) {
 func syntaxError(file, text string, err *json.SyntaxError) error {
 	pos := source.Pos{File: file, Line: 1 + strings.Count(strings.TrimRight(text[:err.Offset], "\n"), "\n")}
 	// A final newline may have been added inside the string that was cut.
-	if int(err.Offset) >= len(strings.TrimRight(text, "\n")) && strings.HasPrefix(strings.TrimSpace(text), "{") {
+	if errors.Is(json.NewDecoder(strings.NewReader(strings.TrimSpace(text))).Decode(&struct{}{}), io.ErrUnexpectedEOF) {
 		return source.Errorf(pos, "the export is truncated: its JSON ends early").WithHint("export it again with > FILE, since a pipe or a paste can cut it short")
 	}
 	return source.Errorf(pos, "not valid JSON: %v", err).WithHint(howToExport)
