@@ -100,7 +100,7 @@ func (r Report) writeFinding(out *strings.Builder, f Finding, palette term.Palet
 	}
 	line("fix", f.Fix)
 	for _, place := range f.Also[:min(len(f.Also), maxAlso)] {
-		line("also", place.Pos.String()+": "+place.Subject)
+		line("also", place.String()+": "+place.Subject)
 	}
 	if rest := len(f.Also) - maxAlso; rest > 0 {
 		line("", fmt.Sprintf("and %d more; --json lists them all", rest))
