@@ -57,7 +57,7 @@ func (e *Engine) runCalls(ctx context.Context, s *session, toolCalls []ToolCall)
 	if s.agent != mode && s.agent.reminder != "" {
 		s.history.addUser(s.agent.reminder)
 	}
-	goesOn := rejection == nil || rejection.Message != "" || e.config.ContinueOnReject && e.profile.mayContinueOnReject
+	goesOn := rejection == nil || rejection.Message != "" || e.config.ContinueOnReject
 	if looping || !goesOn {
 		return errInterrupted
 	}

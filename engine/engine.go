@@ -37,6 +37,7 @@ type Engine struct {
 	profile Profile
 
 	place    layout.Place
+	repo     string // the real path of the repository, or empty
 	config   config.Config
 	catalog  *skills.Catalog
 	agents   []*agent // in Tab order
@@ -63,7 +64,7 @@ func New(opts Options) (*Engine, error) {
 		return nil, fmt.Errorf("engine: want an FS and absolute paths in it, have Home %q and Dir %q", opts.Home, opts.Dir)
 	}
 	e := &Engine{opts: opts, profile: opts.Profile}
-	e.place = layout.Locate(opts.FS, path.Clean(opts.Home), path.Clean(opts.Dir), opts.Env, e.profile.layout)
+	e.locate()
 	sources := e.place.Sources()
 
 	var err error

@@ -20,7 +20,6 @@ type history struct {
 	digested            bool            // those leading messages hold recent turns as text
 	quoted              []string        // the calls whose results that text repeats whole
 	instructed          map[string]bool // the files of instructions that reads have brought along
-	updated             *string         // the instructions as a message last gave them
 
 	prunable []span // the results that pruning may yet clear, oldest first
 	reported int    // tokens, as of the latest response

@@ -27,17 +27,12 @@ func (e *Engine) readInstructions() string {
 	return b.String()
 }
 
-// rereadInstructions brings a change of those files to the model of s.
+// rereadInstructions brings a change of those files into the system prompt.
 func (e *Engine) rereadInstructions(s *session) {
-	now, h := e.readInstructions(), &s.history
-	if e.profile.pinsInstructions && h.hasMessages() {
-		if now != valueOr(h.updated, e.instructions) {
-			h.updated = &now
-			h.addUser("<system-update>\nThe instructions have changed.\n" + now + "</system-update>")
-		}
+	if e.profile.pinsInstructions && s.history.hasMessages() {
 		return
 	}
-	if now != e.instructions {
+	if now := e.readInstructions(); now != e.instructions {
 		e.instructions = now
 		for _, a := range e.agents {
 			a.prefixes = nil

@@ -25,6 +25,20 @@ const (
 	openSkillDirectory skillFiles = "directory"
 )
 
+// locate finds the working directory, which may have been entered through a link.
+func (e *Engine) locate() {
+	dir := path.Clean(e.opts.Dir)
+	resolved, err := e.opts.FS.RealPath(dir)
+	if err != nil {
+		resolved = dir // a tool that needs it will say what is wrong
+	}
+	if e.profile.resolvesDirectory {
+		dir = resolved
+	}
+	e.place = layout.Locate(e.opts.FS, path.Clean(e.opts.Home), dir, e.opts.Env, e.profile.layout)
+	e.repo = e.place.RepoOf(resolved)
+}
+
 // abs resolves a tool's path argument as text. Links are never resolved for a check.
 func (e *Engine) abs(name string) string {
 	if e.profile.expandsTilde && strings.HasPrefix(name, "~") {
@@ -33,7 +47,9 @@ func (e *Engine) abs(name string) string {
 	return layout.Abs(e.place.Dir, name)
 }
 
-func (e *Engine) external(name string) bool { return !layout.Within(e.place.Project(), name) }
+func (e *Engine) external(name string) bool {
+	return !layout.Within(e.place.Dir, name) && (e.repo == "" || !layout.Within(e.repo, name))
+}
 
 // resource returns the string that read and edit rules match for a path.
 func (e *Engine) resource(name string) string {

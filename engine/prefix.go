@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/skillsim/skillsim/internal/config"
+	"github.com/skillsim/skillsim/internal/permission"
 )
 
 const basePrompt = "You are a coding agent. Use the tools to do what the user asks."
@@ -62,10 +65,16 @@ func (p *prefix) offers(tool string) bool {
 }
 
 func (e *Engine) offers(a *agent, at standing, t tool) bool {
+	if at == delegated && slices.ContainsFunc(e.config.PrimaryTools, func(action config.Value) bool {
+		return permission.Match(action.Text, e.profile.rules.Spell(t.action))
+	}) {
+		return false
+	}
 	ranking := a.ranking(t.action)
 	switch t.Name {
 	case "plan_enter", "plan_exit":
-		if e.profile.planTools == planToolsNone || at != topLevel {
+		experiment := t.Name == "plan_exit" && e.profile.readsPlanFlag && e.place.Flag("OPENCODE_EXPERIMENTAL_PLAN_MODE")
+		if e.profile.planTools == planToolsNone && !experiment || at != topLevel {
 			return false
 		}
 	case "subagent":

@@ -38,6 +38,7 @@ type Profile struct {
 
 	otherTools              string
 	repairsArguments        bool
+	resolvesDirectory       bool
 	expandsTilde            bool
 	guessesBinary           bool
 	capsReads               bool
@@ -56,17 +57,17 @@ type Profile struct {
 	shellRepeats bool
 	tailsByBytes bool
 
-	asksOnRepeats       bool
-	loopLosesResults    bool
-	pinsInstructions    bool
-	sharesFeedback      bool
-	mayContinueOnReject bool
-	lastStepEnds        bool
-	retriesLonger       bool
+	asksOnRepeats    bool
+	loopLosesResults bool
+	pinsInstructions bool
+	sharesFeedback   bool
+	lastStepEnds     bool
+	retriesLonger    bool
 
 	stickyModes          bool
 	planTools            planTools
 	sortsAgents          bool
+	readsPlanFlag        bool
 	customArePrimary     bool
 	delegatesToAny       bool
 	findsSubagentFirst   bool

@@ -41,6 +41,7 @@ type Config struct {
 	Policies         []permission.Rule
 	Instructions     []string
 	ContinueOnReject bool
+	PrimaryTools     []Value // actions that no subagent has
 	Compaction       Compaction
 	// These are nil if not given.
 	SubagentDepth, MaxOutputLines, MaxOutputBytes *int

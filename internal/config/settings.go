@@ -31,9 +31,12 @@ func (l *loader) apply(root document.Node, layer permission.Layer) {
 		l.config.Instructions = append(l.config.Instructions, instruction.Text)
 	}
 	if experimental := root.Get("experimental"); l.policy.Lists {
-		l.passOver(experimental, "this profile", "remove it", "continue_loop_on_deny")
+		l.passOver(experimental, "this profile", "remove it", "continue_loop_on_deny", "primary_tools")
 	} else {
 		l.setBool(&l.config.ContinueOnReject, experimental.Get("continue_loop_on_deny"))
+		if tools := l.values(experimental.Get("primary_tools")); tools != nil {
+			l.config.PrimaryTools = tools
+		}
 	}
 	l.applyLimits(root)
 	l.applySkills(root.Get("skills"))

@@ -68,6 +68,9 @@ func (t *turn) complete(s *session) {
 	if c.rejected && c.outcome.status != event.OK {
 		c.outcome.status = event.Rejected
 	}
+	if c.Name == "plan_exit" && c.outcome.status == event.OK {
+		t.enter("build") // the server shows it only with the next request
+	}
 	t.emit(s, event.Event{Kind: event.Result, Call: c.number, Status: c.outcome.status, Text: t.shown(c), Raw: c.outcome.raw})
 	s.calls, s.history = s.calls[1:], append(s.history, c)
 }
