@@ -97,8 +97,10 @@ func (e *Engine) tailStart(h *history, end int) int {
 func (e *Engine) fittingFrom(h *history, end int) int {
 	budget := valueOr(e.config.Compaction.KeepTokens, min(max(e.threshold()/4, minTailTokens), maxRecentTokens))
 	turns := valueOr(e.config.Compaction.KeepTurns, end)
+	// What an earlier tail holds of a turn without its start does not count.
+	first := h.summarised + slices.IndexFunc(h.messages[h.summarised:end], func(m Message) bool { return m.Role == RoleUser })
 	start := end
-	for i := end - 1; i >= h.summarised && turns > 0; i-- {
+	for i := end - 1; first >= h.summarised && i >= first && turns > 0; i-- {
 		m := h.messages[i]
 		if budget -= m.jsonTokens(); budget < 0 {
 			break

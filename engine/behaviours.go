@@ -74,8 +74,6 @@ func (p *Profile) turnBehaviours() []binding {
 	return []binding{
 		flag(&p.asksOnRepeats, "doom-loop", "on", columns{"on", "on", "off"},
 			"Whether the third identical call in one response is checked as doom_loop."),
-		flag(&p.loopLosesResults, "doom-loop-results", "lost", columns{"kept", "lost", "kept"},
-			"The results of a response whose doom_loop check ends the turn. Its calls run either way."),
 		flag(&p.pinsInstructions, "instructions", "pinned", columns{"current", "current", "pinned"},
 			"Whether the system prompt follows a change of AGENTS.md in mid-session."),
 		flag(&p.sharesFeedback, "reject-message", "all-calls", columns{"all-calls", "one-call", "all-calls"},

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,8 +10,6 @@ import (
 // doomLoopCalls is how many identical calls in a row make a doom_loop check.
 const doomLoopCalls = 3
 
-const abortedCall = "The call was aborted."
-
 // A call is one tool call under way.
 type call struct {
 	ToolCall
@@ -20,10 +17,6 @@ type call struct {
 	// rejection is the user's "no" to an earlier call of the same response, which
 	// settles this one's requests too.
 	rejection *Reply
-
-	started bool
-	early   []Event // held back until it has
-	lost    bool    // it runs, but its result never arrives
 }
 
 // A refusal is a tool's failure as the model sees it. Any other error from a tool ends the turn.
@@ -39,16 +32,20 @@ func failure(format string, args ...any) error {
 }
 
 // runCalls runs the calls of one response in order. Each gets a result, even if the turn ends.
-func (e *Engine) runCalls(ctx context.Context, s *session, toolCalls []ToolCall) error {
+func (e *Engine) runCalls(ctx context.Context, s *session, calls []ToolCall) error {
 	mode := s.agent
-	calls, looping := e.checkLoops(ctx, s, toolCalls)
 	var rejection *Reply
-	for i := range calls {
-		c := &calls[i]
-		c.rejection, c.lost = cmp.Or(c.rejection, rejection), looping && e.profile.loopLosesResults
-		if err := e.runCall(ctx, c); err != nil {
+	looping := false
+	for i, toolCall := range calls {
+		c := call{ToolCall: toolCall, session: s, rejection: rejection}
+		e.emit(s, CallStarted{toolCall})
+		if e.profile.asksOnRepeats && !looping && repeats(calls[:i+1]) {
+			// The call runs whatever the answer; a "no" ends the turn afterwards.
+			looping = e.pass(ctx, &call{ToolCall: toolCall, session: s}, savingItself(actionDoomLoop, c.Name)) != nil
+		}
+		if err := e.runCall(ctx, &c); err != nil {
 			for _, unanswered := range calls[i:] {
-				s.history.add(Message{Role: RoleTool, CallID: unanswered.ID, Text: abortedCall}, mark{failed: true})
+				s.history.add(Message{Role: RoleTool, CallID: unanswered.ID, Text: "The call was aborted."}, mark{failed: true})
 			}
 			return err
 		}
@@ -57,34 +54,10 @@ func (e *Engine) runCalls(ctx context.Context, s *session, toolCalls []ToolCall)
 	if s.agent != mode && s.agent.reminder != "" {
 		s.history.addUser(s.agent.reminder)
 	}
-	goesOn := rejection == nil || rejection.Message != "" || e.config.ContinueOnReject
-	if looping || !goesOn {
+	if looping || rejection != nil && rejection.Message == "" && !e.config.ContinueOnReject {
 		return errInterrupted
 	}
 	return nil
-}
-
-// checkLoops puts each call that repeats those before it to the rules, and reports
-// whether the answer was ever "no". The calls run all the same.
-func (e *Engine) checkLoops(ctx context.Context, s *session, toolCalls []ToolCall) (calls []call, looping bool) {
-	calls = make([]call, len(toolCalls))
-	for i, toolCall := range toolCalls {
-		c := &calls[i]
-		c.ToolCall, c.session = toolCall, s
-		if e.profile.asksOnRepeats && !looping && repeats(toolCalls[:i+1]) {
-			looping = e.pass(ctx, c, savingItself(actionDoomLoop, c.Name)) != nil
-		}
-	}
-	return calls, looping
-}
-
-// report emits an event of a call, though not before the call has started.
-func (e *Engine) report(c *call, event Event) {
-	if c.started {
-		e.emit(c.session, event)
-	} else {
-		c.early = append(c.early, event)
-	}
 }
 
 func repeats(calls []ToolCall) bool {
@@ -98,23 +71,12 @@ func repeats(calls []ToolCall) bool {
 }
 
 func (e *Engine) runCall(ctx context.Context, c *call) error {
-	c.started = true
-	e.emit(c.session, CallStarted{c.ToolCall})
-	for _, event := range c.early {
-		e.emit(c.session, event)
-	}
 	status := OK
 	out, err := e.execute(ctx, c)
 	if r, ok := errors.AsType[*refusal](err); ok {
 		status, out = r.status, output{text: r.message, payload: r.message}
 	} else if err != nil {
 		return err
-	}
-	if c.lost {
-		status, out = Failed, output{text: abortedCall, payload: abortedCall}
-		if len(c.early) > 0 && c.rejection != nil {
-			status = Rejected
-		}
 	}
 	spared := c.Name == "skill" && e.profile.keepSkills != keepSkillsNever
 	c.session.history.add(Message{Role: RoleTool, CallID: c.ID, Text: out.text}, mark{skill: out.skill, spared: spared, failed: status != OK})

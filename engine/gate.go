@@ -79,7 +79,7 @@ func (e *Engine) pass(ctx context.Context, c *call, chk check) error {
 		}
 	}
 	for _, d := range decisions {
-		e.report(c, Decided{CallID: c.ID, Agent: a.Name, Decision: d})
+		e.emit(c.session, Decided{CallID: c.ID, Agent: a.Name, Decision: d})
 	}
 	switch {
 	case has(Deny):
@@ -115,7 +115,7 @@ func (e *Engine) ask(ctx context.Context, c *call, chk check) error {
 			return fmt.Errorf("asking for %s: %w", chk.action, err)
 		}
 	}
-	e.report(c, Asked{request, reply})
+	e.emit(c.session, Asked{request, reply})
 	switch reply.Answer {
 	case Once:
 		return nil

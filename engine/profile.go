@@ -58,7 +58,6 @@ type Profile struct {
 	tailsByBytes bool
 
 	asksOnRepeats    bool
-	loopLosesResults bool
 	pinsInstructions bool
 	sharesFeedback   bool
 	lastStepEnds     bool

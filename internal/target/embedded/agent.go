@@ -31,7 +31,7 @@ func (a *agent) warn() {
 		problems = append(problems, skipped.Why)
 	}
 	for _, p := range problems {
-		a.emitIn(a.engine.Session(), event.Event{Kind: event.Warning, At: p.Pos.String(), Text: p.Advice()})
+		a.emitIn(a.engine.Session(), event.Event{Kind: event.Warning, At: p.String(), Text: p.Advice()})
 	}
 }
 
