@@ -46,7 +46,9 @@ func (p Place) envPath(name string) string {
 	return Abs(p.Dir, p.Env[name])
 }
 
-func (p Place) projectOff() bool { return p.Flag("OPENCODE_DISABLE_PROJECT_CONFIG") }
+func (p Place) projectOff() bool {
+	return p.Flag("OPENCODE_DISABLE_PROJECT_CONFIG") || !p.Legacy && p.Flag("OPENCODE_CONFIG_PROJECT_DISABLE")
+}
 
 // upTo returns the working directory and those above it as far as top, near to far.
 func (p Place) upTo(top string) []string {
