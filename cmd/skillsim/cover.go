@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
@@ -10,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skillsim/skillsim/internal/coverage"
+	"github.com/skillsim/skillsim/internal/plainjson"
 	"github.com/skillsim/skillsim/internal/suite"
 	"github.com/skillsim/skillsim/internal/term"
 )
@@ -55,7 +55,7 @@ func (f *coverFlags) report(cmd *cobra.Command, asJSON bool) (err error) {
 	}
 	report := f.tally.Report()
 	if asJSON {
-		err = json.NewEncoder(cmd.OutOrStdout()).Encode(map[string]coverage.Report{"coverage": report})
+		err = plainjson.NewEncoder(cmd.OutOrStdout()).Encode(map[string]coverage.Report{"coverage": report})
 	} else {
 		for _, line := range report.Lines() {
 			_, err = fmt.Fprintln(cmd.OutOrStdout(), term.Visible(line))

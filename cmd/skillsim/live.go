@@ -1,13 +1,13 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/skillsim/skillsim/engine"
 	"github.com/skillsim/skillsim/internal/explain"
+	"github.com/skillsim/skillsim/internal/plainjson"
 	"github.com/skillsim/skillsim/internal/project"
 	"github.com/skillsim/skillsim/internal/target/embedded"
 	"github.com/skillsim/skillsim/internal/term"
@@ -87,8 +87,7 @@ func notice(cmd *cobra.Command, format string, args ...any) {
 }
 
 func writeIndented(cmd *cobra.Command, value any) error {
-	encoder := json.NewEncoder(cmd.OutOrStdout())
-	encoder.SetEscapeHTML(false)
+	encoder := plainjson.NewEncoder(cmd.OutOrStdout())
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(value)
 }

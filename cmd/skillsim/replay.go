@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skillsim/skillsim/internal/event"
+	"github.com/skillsim/skillsim/internal/plainjson"
 	"github.com/skillsim/skillsim/internal/player"
 	"github.com/skillsim/skillsim/internal/report"
 	"github.com/skillsim/skillsim/internal/scenario"
@@ -113,8 +113,7 @@ func (c *replayCommand) writeTranscript(w io.Writer, target string, events []eve
 // writeJSON gives each event one text: its payload, or under --raw the target's own words.
 func (c *replayCommand) writeJSON(w io.Writer, events []event.Event) error {
 	out := bufio.NewWriter(w)
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
+	encoder := plainjson.NewEncoder(out)
 	for _, e := range events {
 		if c.raw || e.Text == "" && e.Status != event.OK {
 			e.Text = cmp.Or(e.Raw, e.Text)

@@ -1,8 +1,9 @@
 package event
 
 import (
-	"bytes"
-	"encoding/json"
+	"strings"
+
+	"github.com/skillsim/skillsim/internal/plainjson"
 )
 
 // MarshalJSON writes the fields that belong to the event's kind even when they
@@ -26,22 +27,16 @@ func (e Event) MarshalJSON() ([]byte, error) {
 	case Call:
 		out.Args = present(e.Args)
 	}
-	return marshal(out)
+	return []byte(plainjson.Text(out)), nil
 }
 
 // MarshalJSON writes the arguments as an object, in their order.
 func (args Args) MarshalJSON() ([]byte, error) {
-	out := []byte{'{'}
+	members := make([]string, len(args))
 	for i, arg := range args {
-		if i > 0 {
-			out = append(out, ',')
-		}
-		// A string always encodes.
-		key, _ := marshal(arg.Key)
-		value, _ := marshal(arg.Value)
-		out = append(append(append(out, key...), ':'), value...)
+		members[i] = plainjson.Text(arg.Key) + ":" + plainjson.Text(arg.Value)
 	}
-	return append(out, '}'), nil
+	return []byte("{" + strings.Join(members, ",") + "}"), nil
 }
 
 func present[S ~[]E, E any](list S) S {
@@ -49,13 +44,4 @@ func present[S ~[]E, E any](list S) S {
 		return S{}
 	}
 	return list
-}
-
-// marshal leaves <, > and & as they are: shell lines are full of them.
-func marshal(v any) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(v)
-	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
 }

@@ -2,12 +2,12 @@ package report
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
 
 	"github.com/skillsim/skillsim/internal/compare"
+	"github.com/skillsim/skillsim/internal/plainjson"
 	"github.com/skillsim/skillsim/internal/source"
 	"github.com/skillsim/skillsim/internal/term"
 )
@@ -42,9 +42,7 @@ func DiffJSON(w io.Writer, r compare.Report) error {
 	if whole.Results == nil {
 		whole.Results = []compare.Result{}
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(whole)
+	return plainjson.NewEncoder(w).Encode(whole)
 }
 
 // diffBody shows one result, laid out like a unified diff.

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 
+	"github.com/skillsim/skillsim/internal/plainjson"
 	"github.com/skillsim/skillsim/internal/suite"
 )
 
@@ -40,11 +41,7 @@ func (all All) Close(summary suite.Summary) (err error) {
 type JSON struct{ encoder *json.Encoder }
 
 // NewJSON returns a reporter that writes to w.
-func NewJSON(w io.Writer) *JSON {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return &JSON{encoder: encoder}
-}
+func NewJSON(w io.Writer) *JSON { return &JSON{encoder: plainjson.NewEncoder(w)} }
 
 // Add writes a result.
 func (j *JSON) Add(result suite.Result) error { return j.encoder.Encode(result) }

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/skillsim/skillsim/internal/plainjson"
 )
 
 // Arguments are a call's, as JSON decodes them.
@@ -46,7 +48,7 @@ func (d *Draft) Call(name string, args Arguments, also bool) {
 	if incomplete || slices.ContainsFunc(keys, func(key string) bool { return !fitsPair(key, args[key], modelled) }) {
 		members := make([]string, len(keys))
 		for i, key := range keys {
-			members[i] = jsonText(key) + ":" + jsonText(args[key])
+			members[i] = plainjson.Text(key) + ":" + plainjson.Text(args[key])
 		}
 		d.Add(append(words, "-raw", d.Text("{"+strings.Join(members, ",")+"}"))...)
 		return
@@ -54,7 +56,7 @@ func (d *Draft) Call(name string, args Arguments, also bool) {
 	for _, key := range keys {
 		text, isText := args[key].(string)
 		if !isText {
-			text = jsonText(args[key])
+			text = plainjson.Text(args[key])
 		}
 		words = append(words, d.Pair(key, text))
 	}

@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
@@ -9,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/skillsim/skillsim/internal/event"
+	"github.com/skillsim/skillsim/internal/plainjson"
 	"github.com/skillsim/skillsim/internal/suggest"
 )
 
@@ -108,7 +108,7 @@ func (a *args) call(also bool) Op {
 	}
 	members := make([]string, len(call.Args))
 	for i, arg := range call.Args {
-		members[i] = jsonText(arg.Key) + ":" + a.jsonValue(arg, modelled)
+		members[i] = plainjson.Text(arg.Key) + ":" + a.jsonValue(arg, modelled)
 	}
 	call.JSON = "{" + strings.Join(members, ",") + "}"
 	return call
@@ -137,15 +137,6 @@ func (a *args) jsonValue(arg event.Arg, modelled bool) string {
 		a.checkAmong("replaceAll value", arg.Value, []string{"true", "false"})
 		return arg.Value
 	default:
-		return jsonText(arg.Value)
+		return plainjson.Text(arg.Value)
 	}
-}
-
-// jsonText leaves <, > and & unescaped, as a model would, so that sent finds them.
-func jsonText(value any) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // it is a string, or came from JSON
-	return strings.TrimSuffix(out.String(), "\n")
 }
