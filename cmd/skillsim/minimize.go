@@ -76,7 +76,7 @@ func (c *minimizeCommand) run(cmd *cobra.Command, path string) error {
 		return err
 	}
 	search, err := minimize.Start(cmd.Context(), minimize.Job{
-		Scenario: s, Title: []string{scenario.Comment("%s", titleOf(s))},
+		Scenario: s, Title: []string{scenario.Comment("%s", s.Title)},
 		Targets: targets, Options: c.options(path), Line: c.line, KeepSecrets: c.keepSecrets,
 	})
 	if err != nil {

@@ -4,15 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/skillsim/skillsim/internal/compare"
 	"github.com/skillsim/skillsim/internal/recording"
 	"github.com/skillsim/skillsim/internal/scenario"
-	"github.com/skillsim/skillsim/internal/source"
 	"github.com/skillsim/skillsim/internal/term"
 	"github.com/skillsim/skillsim/internal/view"
 )
@@ -110,7 +107,7 @@ func (c *recordCommand) single(cmd *cobra.Command, s *scenario.Scenario) ([]reco
 	noteFailures(cmd, setup.Name, run)
 	return []recording.Take{{
 		Name:       "checkpoint",
-		Run:        view.Run{Target: setup.Name, Title: cmp.Or(c.title, titleOf(s)), Events: run.Events},
+		Run:        view.Run{Target: setup.Name, Title: cmp.Or(c.title, s.Title), Events: run.Events},
 		Checkpoint: run.Checkpoint(s, s.Checkpoint(t.Info().Profile)).Event,
 	}}, nil
 }
@@ -132,7 +129,7 @@ func (c *recordCommand) beforeAndAfter(cmd *cobra.Command, s *scenario.Scenario,
 			Name: side.String(),
 			Run: view.Run{
 				Label: c.labels[side], Old: side == compare.Before,
-				Target: pair[side].Name, Title: cmp.Or(c.title, titleOf(s)), Events: result.Runs[side].Events,
+				Target: pair[side].Name, Title: cmp.Or(c.title, s.Title), Events: result.Runs[side].Events,
 			},
 			Checkpoint: point.Event,
 			Caption:    point.Caption,
@@ -146,19 +143,4 @@ func noteFailures(cmd *cobra.Command, name string, run compare.Run) {
 	for _, failure := range run.Failures {
 		fmt.Fprintln(cmd.ErrOrStderr(), term.Visible(fmt.Sprintf("note: %v fails on %s: %s", failure.Pos, name, failure.Message)))
 	}
-}
-
-// titleOf is the comment that opens a scenario, or else the name of its file.
-func titleOf(s *scenario.Scenario) string {
-	var words []string
-	if data, err := scenario.ReadFile(s.Path); err == nil {
-		for line := range strings.Lines(source.Text(data)) {
-			comment, ok := strings.CutPrefix(line, "#")
-			if !ok {
-				break
-			}
-			words = append(words, strings.Fields(comment)...)
-		}
-	}
-	return cmp.Or(strings.Join(words, " "), filepath.Base(s.Path))
 }

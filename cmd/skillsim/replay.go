@@ -71,7 +71,7 @@ func (c *replayCommand) run(cmd *cobra.Command, path string) error {
 	verdictOut := cmd.OutOrStdout()
 	switch {
 	case c.watch:
-		show := view.New(view.Run{Target: t.Info().Name, Title: titleOf(s), Events: outcome.Events})
+		show := view.New(view.Run{Target: t.Info().Name, Title: s.Title, Events: outcome.Events})
 		err = view.Play(cmd.Context(), show, cmd.OutOrStdout())
 	case c.json:
 		verdictOut = cmd.ErrOrStderr()

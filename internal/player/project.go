@@ -27,15 +27,8 @@ func (p *player) project(op scenario.Project) error {
 }
 
 func (p *player) placement(op scenario.Project) (repo *project.Repository, place project.Placement, err error) {
-	dir := world.Project
-	for _, s := range p.steps {
-		if cd, ok := s.Op.(scenario.Cd); ok {
-			dir = cd.Dir
-		}
-	}
-	// The parser has checked both paths.
-	place.Dest, _ = world.Path(cmp.Or(op.Dest, world.Project))
-	place.Dir, _ = world.Path(dir)
+	place.Dest, _ = world.Path(cmp.Or(op.Dest, world.Project)) // the parser has checked it
+	place.Dir = p.scenario.StartDir(p.target.Info().Profile)
 	repo, err = p.opts.Project.Open()
 	return repo, place, err
 }

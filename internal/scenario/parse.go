@@ -1,7 +1,9 @@
 package scenario
 
 import (
+	"cmp"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -84,7 +86,20 @@ func newParser(input Input, commands []command) *parser {
 	script, files := split(text)
 	p.addFiles(files)
 	p.addLines(script)
+	p.scenario.Title = cmp.Or(openingComment(script), filepath.Base(input.Path))
 	return p
+}
+
+func openingComment(script string) string {
+	var words []string
+	for line := range strings.Lines(script) {
+		comment, ok := strings.CutPrefix(line, "#")
+		if !ok {
+			break
+		}
+		words = slices.AppendSeq(words, strings.FieldsSeq(comment))
+	}
+	return strings.Join(words, " ")
 }
 
 func (p *parser) addLines(script string) {

@@ -31,6 +31,7 @@ const (
 // A Scenario is a parsed archive.
 type Scenario struct {
 	Path     string
+	Title    string   // the comment that opens it, or else the name of its file
 	Profiles []string // from its profile line
 	Steps    []Step
 	Files    []File            // the world's
@@ -107,6 +108,17 @@ func (s *Scenario) Checkpoint(profile string) int {
 		}
 	}
 	return 0
+}
+
+// StartDir returns the absolute path at which the agent starts under a profile.
+func (s *Scenario) StartDir(profile string) string {
+	dir := world.Project
+	for _, step := range s.Steps {
+		if cd, ok := step.Op.(Cd); ok && step.AppliesTo(profile) {
+			dir, _ = world.Path(cd.Dir) // the parser has checked it
+		}
+	}
+	return dir
 }
 
 // Errors are all the faults of one scenario, in the order of their lines.
