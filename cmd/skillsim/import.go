@@ -58,7 +58,7 @@ func (c *importCommand) run(cmd *cobra.Command, path string) error {
 	}
 	if c.out == "" {
 		_, err = cmd.OutOrStdout().Write(result.Archive)
-	} else if err = writeScenario(c.out, result.Archive); err == nil {
+	} else if err = source.Replace(c.out, result.Archive); err == nil {
 		_, err = fmt.Fprintln(cmd.OutOrStdout(), term.Visible(c.out))
 	}
 	for _, note := range result.Notes {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/skillsim/skillsim/internal/minimize"
 	"github.com/skillsim/skillsim/internal/scenario"
+	"github.com/skillsim/skillsim/internal/source"
 	"github.com/skillsim/skillsim/internal/suite"
 	"github.com/skillsim/skillsim/internal/target"
 	"github.com/skillsim/skillsim/internal/term"
@@ -103,7 +104,7 @@ func (c *minimizeCommand) shrink(cmd *cobra.Command, search *minimize.Search) er
 		report("replaced credentials in %s", strings.Join(search.Redacted, ", "))
 	}
 	report("keeping  %s", search.Goal)
-	if err := writeScenario(c.out, search.Archive()); err != nil {
+	if err := source.Replace(c.out, search.Archive()); err != nil {
 		return err
 	}
 	report("from     %s", search.Size())
@@ -113,7 +114,7 @@ func (c *minimizeCommand) shrink(cmd *cobra.Command, search *minimize.Search) er
 			report("now      %s", search.Size())
 			reported = time.Now()
 		}
-		return writeScenario(c.out, search.Archive())
+		return source.Replace(c.out, search.Archive())
 	})
 	switch {
 	case err == nil:

@@ -5,8 +5,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2"
-
 	"github.com/skillsim/skillsim/internal/suite"
 )
 
@@ -27,9 +25,4 @@ func checkScenarioOut(out, input string) error {
 		return fmt.Errorf("%s exists and is not a %s file, so it is not replaced; give --out another name", out, suite.Ext)
 	}
 	return nil
-}
-
-// writeScenario leaves the old file or the new one, whatever happens.
-func writeScenario(out string, archive []byte) error {
-	return renameio.WriteFile(out, archive, 0o666, renameio.WithTempDir(filepath.Dir(out)))
 }

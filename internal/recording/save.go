@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
+	"github.com/skillsim/skillsim/internal/source"
 )
 
 // An Output is a place where a recording can be saved.
@@ -58,7 +58,7 @@ func (o Output) Save(ctx context.Context, r *Recording) ([]string, error) {
 	}
 	var paths []string
 	for _, f := range files {
-		if err := renameio.WriteFile(f.path, f.data, 0o666); err != nil {
+		if err := source.Replace(f.path, f.data); err != nil {
 			return paths, err
 		}
 		paths = append(paths, f.path)

@@ -2,8 +2,6 @@ package scenario
 
 import (
 	"bytes"
-	"errors"
-	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -22,7 +20,7 @@ func ReadFile(name string) ([]byte, error) {
 	info, err := os.Stat(name)
 	switch {
 	case err != nil:
-		return nil, unreadable(pos, err)
+		return nil, source.Unreadable(name, err)
 	case !info.Mode().IsRegular():
 		return nil, source.Errorf(pos, "not a regular file")
 	case info.Size() > MaxArchiveBytes:
@@ -30,16 +28,9 @@ func ReadFile(name string) ([]byte, error) {
 	}
 	data, err := os.ReadFile(name)
 	if err != nil {
-		return nil, unreadable(pos, err)
+		return nil, source.Unreadable(name, err)
 	}
 	return data, nil
-}
-
-func unreadable(pos source.Pos, err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return source.Errorf(pos, "%v", err)
 }
 
 // GoldenSection names the section in which an archive keeps a profile's golden.

@@ -1,4 +1,5 @@
-// Package source locates things in users' files, and reads those files as text.
+// Package source locates things in users' files, reads those files as text and
+// replaces them safely.
 package source
 
 import (

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2"
 	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/skillsim/skillsim/internal/event"
@@ -74,7 +73,7 @@ func (g golden) write(text string) error {
 		if err := os.MkdirAll(filepath.Dir(g.path), 0o777); err != nil {
 			return err
 		}
-		return replace(g.path, []byte(text))
+		return source.Replace(g.path, []byte(text))
 	}
 	archive, err := scenario.ReadFile(g.path)
 	if err != nil {
@@ -84,18 +83,7 @@ func (g golden) write(text string) error {
 	if !ok {
 		return source.Errorf(source.Pos{File: g.path}, "a golden can only be written into UTF-8 text").WithHint("save the scenario as UTF-8")
 	}
-	return replace(g.path, updated)
-}
-
-// replace leaves the old file or the new one, whatever happens. It writes through a link.
-func replace(path string, data []byte) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	if err := renameio.WriteFile(path, data, 0o666, renameio.WithTempDir(filepath.Dir(path))); err != nil {
-		return fmt.Errorf("cannot write %s, which is unchanged: %w", path, err)
-	}
-	return nil
+	return source.Replace(g.path, updated)
 }
 
 // unified returns a unified diff, without the command line that would head it.

@@ -63,11 +63,7 @@ func (r *Result) abort(err error) {
 		faults = scenario.Errors{fault}
 	}
 	for _, fault := range faults {
-		text := fault.Message
-		if fault.Hint != "" {
-			text += "; " + fault.Hint
-		}
-		lines := strings.Split(strings.TrimSpace(text), "\n")
+		lines := strings.Split(strings.TrimSpace(fault.Advice()), "\n")
 		r.Failures = append(r.Failures, player.Failure{Pos: fault.Pos, Message: lines[0], Details: lines[1:]})
 	}
 }
