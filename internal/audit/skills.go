@@ -15,8 +15,6 @@ import (
 	"github.com/skillsim/skillsim/internal/source"
 )
 
-const skillFile = "SKILL.md"
-
 func loading(id string) explain.Call { return explain.Call{Action: "skill", Resource: id} }
 
 // lostSkill returns the call that loads a skill, if that fails.
@@ -29,7 +27,7 @@ func (a *auditor) lostSkill(id string) *Example {
 
 // nameOf is what a would-be skill's owner calls it.
 func nameOf(file string) string {
-	if base := path.Base(file); !strings.EqualFold(base, skillFile) {
+	if base := path.Base(file); !strings.EqualFold(base, skills.FileName) {
 		return strings.TrimSuffix(base, ".md")
 	}
 	return path.Base(path.Dir(file))
@@ -41,14 +39,14 @@ func isProse(file string) bool {
 }
 
 func misnamed(file string) bool {
-	return path.Base(file) != skillFile && strings.EqualFold(path.Base(file), skillFile)
+	return path.Base(file) != skills.FileName && strings.EqualFold(path.Base(file), skills.FileName)
 }
 
 // skipped returns the would-be skills that were passed over. A skill's own docs/skill.md is none.
 func (a *auditor) skipped() []engine.SkippedSkill {
 	return slices.DeleteFunc(a.Engine.SkippedSkills(), func(s engine.SkippedSkill) bool {
 		for dir := path.Dir(path.Dir(s.Why.File)); misnamed(s.Why.File) && dir != "/"; dir = path.Dir(dir) {
-			if _, err := a.live.Stat(dir + "/" + skillFile); err == nil {
+			if _, err := a.live.Stat(dir + "/" + skills.FileName); err == nil {
 				return true
 			}
 		}
@@ -100,7 +98,7 @@ func (a *auditor) checkSkipped(skipped engine.SkippedSkill) {
 	why := skipped.Why
 	f := Finding{Pos: why.Pos, Kind: SkillSkipped, Severity: Fault, Message: why.Message, Fix: a.fix(why), Example: a.lostSkill(nameOf(why.File)), same: why.File}
 	if skipped.Cause == skills.NotScanned {
-		f.Message, f.Fix = "the skill is not found: "+why.Message, "keep it as NAME/"+skillFile+", directly in the skills directory"
+		f.Message, f.Fix = "the skill is not found: "+why.Message, "keep it as NAME/"+skills.FileName+", directly in the skills directory"
 		if !misnamed(why.File) {
 			f.Severity = Warning // it may have been put out of the way on purpose
 		}

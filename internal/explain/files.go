@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/skillsim/skillsim/engine"
+	"github.com/skillsim/skillsim/internal/skills"
 	"github.com/skillsim/skillsim/internal/vfs"
 )
 
@@ -23,7 +24,7 @@ func SkillFiles(fsys vfs.FS, skill engine.Skill) []string {
 			return fs.SkipAll
 		case strings.HasPrefix(e.Name, ".") || e.Name == "node_modules" || e.Name == "__pycache__":
 			return fs.SkipDir
-		case !e.Dir && !e.Link && e.Name != "SKILL.md":
+		case !e.Dir && !e.Link && e.Name != skills.FileName:
 			files = append(files, e.Path)
 		}
 		return nil

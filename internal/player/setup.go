@@ -3,7 +3,6 @@ package player
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -59,7 +58,7 @@ func (p *player) lay(lines []step) error {
 		var err error
 		switch op := p.step.Op.(type) {
 		case scenario.Use:
-			err = p.use(op)
+			err = p.world.Use(p.opts.Fixtures, op.Fixture, op.Dest)
 		case scenario.Project:
 			err = p.project(op)
 		}
@@ -73,13 +72,6 @@ func (p *player) lay(lines []step) error {
 		}
 	}
 	return nil
-}
-
-func (p *player) use(use scenario.Use) error {
-	if p.opts.Fixtures == "" {
-		return errors.New("the scenario is in no suite, so it has no fixtures; name their directory with --fixtures")
-	}
-	return p.world.Use(p.opts.Fixtures, use.Fixture, use.Dest)
 }
 
 func (p *player) configure(setup *target.Setup, op scenario.Op) (err error) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/skillsim/skillsim/internal/layout"
+	"github.com/skillsim/skillsim/internal/skills"
 	"github.com/skillsim/skillsim/internal/source"
 	"github.com/skillsim/skillsim/internal/vfs"
 )
@@ -106,7 +107,7 @@ func (c *collector) enter(s spot, onlySkills bool) {
 		c.err = source.Unreadable(Shown(s.host), err)
 		return
 	}
-	whole := !onlySkills || slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == skillFile })
+	whole := !onlySkills || slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == skills.FileName })
 	c.entered[s.world] = whole
 	for _, e := range entries {
 		switch child := s.join(e.Name()); {

@@ -1,13 +1,15 @@
 package project
 
 import (
-	"bytes"
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/skillsim/skillsim/internal/config"
 	"github.com/skillsim/skillsim/internal/layout"
+	"github.com/skillsim/skillsim/internal/skills"
+	"github.com/skillsim/skillsim/internal/source"
 	"github.com/skillsim/skillsim/internal/vfs"
 )
 
@@ -52,9 +54,9 @@ func (l *Live) named() []string {
 
 func (l *Live) holdsFrontmatter(tree string) (found bool) {
 	_ = vfs.Walk(l, tree, true, func(e vfs.Entry) error { // a missing tree holds nothing
-		if e.Name == skillFile || e.Depth == 1 && path.Ext(e.Name) == ".md" {
+		if e.Name == skills.FileName || e.Depth == 1 && path.Ext(e.Name) == ".md" {
 			data, _ := l.ReadFile(e.Path)
-			if found = bytes.HasPrefix(bytes.TrimPrefix(data, []byte("\ufeff")), []byte("---")); found {
+			if found = strings.HasPrefix(source.Text(data), "---"); found {
 				return fs.SkipAll
 			}
 		}

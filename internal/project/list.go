@@ -13,10 +13,7 @@ import (
 	"github.com/skillsim/skillsim/internal/world"
 )
 
-const (
-	globalDir = "/.config/opencode"
-	skillFile = "SKILL.md"
-)
+const globalDir = "/.config/opencode"
 
 // configNames are the names of config files. The first counts only in the global directory.
 func configNames() []string { return []string{"config.json", "opencode.json", "opencode.jsonc"} }
@@ -84,10 +81,10 @@ func (c *collector) takeConfig(name string) {
 
 	skillPaths, instructions := config.NamedPaths(world.Home, data)
 	for _, dir := range skillPaths {
-		c.take(c.abs(dir))
+		c.take(world.Abs(c.Dir, dir))
 	}
 	for _, pattern := range instructions {
-		if pattern = c.abs(pattern); layout.Within(c.Dest, pattern) {
+		if pattern = world.Abs(c.Dir, pattern); layout.Within(c.Dest, pattern) {
 			// A malformed pattern matches nothing, for the agent too.
 			matches, _ := doublestar.Glob(os.DirFS(c.top), strings.TrimPrefix(pattern, c.Dest+"/"), doublestar.WithNoFollow())
 			for _, match := range matches {
@@ -95,10 +92,6 @@ func (c *collector) takeConfig(name string) {
 			}
 		}
 	}
-}
-
-func (c *collector) abs(name string) string {
-	return layout.Abs(c.Dir, layout.Place{Home: world.Home}.ExpandHome(name))
 }
 
 // takeFile is take for a name that stands for one file, never for a tree.

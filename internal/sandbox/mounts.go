@@ -11,7 +11,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
+
+	"github.com/skillsim/skillsim/internal/layout"
 )
 
 // planMounts builds the part of bubblewrap's command line that all servers share.
@@ -74,7 +75,7 @@ func (s *Sandbox) checkMount(dir string) (string, error) {
 	if _, err := os.Stat(abs); err != nil {
 		return "", fmt.Errorf("cannot mount %s: %w", dir, err)
 	}
-	if home := s.config.Home; abs == "/" || strings.HasPrefix(abs+"/", home+"/") || strings.HasPrefix(home, abs+"/") {
+	if home := s.config.Home; layout.Within(home, abs) || layout.Within(abs, home) {
 		return "", fmt.Errorf("cannot mount %s: it overlaps the scenario's home, %s; move it elsewhere", dir, home)
 	}
 	return abs, nil

@@ -58,7 +58,7 @@ func (s *scanner) scan(r root) {
 			s.skip("", Unreadable, source.Unreadable(entry.Path, entry.Err).WithHint("mend or remove the link"))
 		case entry.Dir && (entry.Name == ".git" || entry.Name == "node_modules" && s.policy.Shallow):
 			return fs.SkipDir
-		case !entry.Dir && (strings.EqualFold(entry.Name, fileName) || entry.Depth == 1 && path.Ext(entry.Name) == ".md"):
+		case !entry.Dir && (strings.EqualFold(entry.Name, FileName) || entry.Depth == 1 && path.Ext(entry.Name) == ".md"):
 			candidates = append(candidates, entry)
 		}
 		return nil
@@ -68,7 +68,7 @@ func (s *scanner) scan(r root) {
 	slices.SortFunc(candidates, func(a, b vfs.Entry) int { return cmp.Compare(a.Rel, b.Rel) })
 	skillDirs := map[string]bool{}
 	for _, c := range candidates {
-		if c.Name == fileName {
+		if c.Name == FileName {
 			skillDirs[path.Dir(c.Rel)] = true
 		}
 	}
@@ -81,7 +81,7 @@ func (s *scanner) scan(r root) {
 			continue
 		}
 		s.seen[c.Path] = true
-		if c.Name == fileName {
+		if c.Name == FileName {
 			s.dirs = append(s.dirs, path.Dir(c.Path))
 		}
 		s.load(c)
@@ -102,16 +102,16 @@ func (s *scanner) noteRootError(r root, err error) {
 // passedOver says why the scan does not take a file for a skill, or returns "".
 func (s *scanner) passedOver(r root, file vfs.Entry, skillDirs map[string]bool) string {
 	switch {
-	case file.Name != fileName && file.Depth > 1:
-		return "the file must be named " + fileName + ", in those capitals"
-	case file.Name != fileName && !s.policy.Flat:
-		return "a skill must be a directory with a " + fileName
+	case file.Name != FileName && file.Depth > 1:
+		return "the file must be named " + FileName + ", in those capitals"
+	case file.Name != FileName && !s.policy.Flat:
+		return "a skill must be a directory with a " + FileName
 	case file.Name[0] == '.':
 		return "a hidden file is not scanned"
 	case s.policy.Shallow && file.Depth-1 > shallowDepth:
 		return "it lies more than six directories deep"
-	case s.policy.Shallow && skillDirs["."] && file.Rel != fileName:
-		return "the " + fileName + " of the root itself hides it"
+	case s.policy.Shallow && skillDirs["."] && file.Rel != FileName:
+		return "the " + FileName + " of the root itself hides it"
 	}
 	for dir := path.Dir(file.Rel); dir != "."; dir = path.Dir(dir) {
 		name := path.Base(dir)

@@ -36,7 +36,7 @@ func (s Skill) Content(fsys vfs.FS) string {
 		listed := 0
 		// The list is a sample, so a directory that cannot be read adds nothing.
 		_ = vfs.Walk(fsys, s.Dir(), false, func(entry vfs.Entry) error {
-			if !entry.Dir && entry.Name != fileName {
+			if !entry.Dir && entry.Name != FileName {
 				b.WriteString("<file>" + entry.Path + "</file>\n")
 				listed++
 			}

@@ -11,7 +11,7 @@ import (
 
 // parse reads a skill's file. With an error, the ID is still set if the path gives one.
 func parse(file vfs.Entry, data []byte, policy Policy) (Skill, *source.Error) {
-	skill := Skill{ID: pathID(file, policy.ID), File: file.Path, Flat: file.Name != fileName}
+	skill := Skill{ID: pathID(file, policy.ID), File: file.Path, Flat: file.Name != FileName}
 	md, fault := document.ParseMarkdown(file.Path, data)
 	if fault != nil {
 		return skill, fault
@@ -61,7 +61,7 @@ func pathID(file vfs.Entry, from IDSource) string {
 	switch {
 	case from == ByName:
 		return ""
-	case file.Name != fileName:
+	case file.Name != FileName:
 		return strings.TrimSuffix(file.Name, ".md")
 	case from == ByDirectory || file.Depth == 1:
 		return path.Base(path.Dir(file.Path))

@@ -8,7 +8,8 @@ import (
 	"github.com/skillsim/skillsim/internal/source"
 )
 
-const fileName = "SKILL.md"
+// FileName is what makes a directory a skill.
+const FileName = "SKILL.md"
 
 // An IDSource is what a skill is known by.
 type IDSource string

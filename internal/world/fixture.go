@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/skillsim/skillsim/internal/layout"
 	"github.com/skillsim/skillsim/internal/suggest"
 	"github.com/skillsim/skillsim/internal/vfs"
 )
@@ -22,6 +23,9 @@ import (
 // is replaced by a copy of its target, which would otherwise be missing. One
 // that leaves fixturesDir is an error.
 func (w *World) Use(fixturesDir, name, dest string) error {
+	if fixturesDir == "" {
+		return errors.New("the scenario is in no suite, so it has no fixtures; name their directory with --fixtures")
+	}
 	if !filepath.IsLocal(name) {
 		return fmt.Errorf("fixture %q is not inside the fixtures directory: name it without .. or a leading /", name)
 	}
@@ -36,7 +40,7 @@ func (w *World) Use(fixturesDir, name, dest string) error {
 	if err != nil {
 		return fmt.Errorf("no fixture %q: there is no directory %s; name one with --fixtures", name, fixturesDir)
 	}
-	c := copier{world: w, top: top, from: vfs.ReadOnly(func(p string) bool { return within(top, p) })}
+	c := copier{world: w, top: top, from: vfs.ReadOnly(func(p string) bool { return layout.Within(top, p) })}
 	if err := c.checkExists(path.Clean(name)); err != nil {
 		return err
 	}
@@ -44,11 +48,6 @@ func (w *World) Use(fixturesDir, name, dest string) error {
 		return fmt.Errorf("fixture %q: %w", name, err)
 	}
 	return nil
-}
-
-// within reports whether name is dir or lies below it. Both are clean.
-func within(dir, name string) bool {
-	return name == dir || strings.HasPrefix(name, strings.TrimSuffix(dir, "/")+"/")
 }
 
 // A copier copies out of one fixtures directory.
@@ -148,7 +147,7 @@ func (c *copier) copyLink(tree string, e vfs.Entry, dest string, links int) erro
 		target = path.Join(path.Dir(e.Path), target)
 	}
 	link := path.Join(dest, e.Rel)
-	if within(tree, target) {
+	if layout.Within(tree, target) {
 		if _, err := c.world.FS.Lstat(link); !errors.Is(err, fs.ErrNotExist) {
 			if err := c.world.Remove(link); err != nil {
 				return err

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/skillsim/skillsim/internal/layout"
 	"github.com/skillsim/skillsim/internal/vfs"
 )
 
@@ -112,10 +113,15 @@ func Path(name string) (string, error) {
 	if !path.IsAbs(abs) {
 		abs = Project + "/" + abs
 	}
-	if abs = path.Clean(abs); abs != Home && !strings.HasPrefix(abs, Home+"/") {
+	if abs = path.Clean(abs); !layout.Within(Home, abs) {
 		return "", fmt.Errorf("%q is outside the scenario's home: use a path in the project, or one that starts with ~/", name)
 	}
 	return abs, nil
+}
+
+// Abs resolves a path as an agent in dir does. It may leave the home.
+func Abs(dir, name string) string {
+	return layout.Abs(dir, layout.Place{Home: Home}.ExpandHome(name))
 }
 
 func expandHome(name string) string {
