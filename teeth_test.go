@@ -75,7 +75,7 @@ func (tr trial) catches(t *testing.T, behaviour, value string) (player.Failure, 
 // failedAssertions leaves out every other way to fail, running out of time among them.
 func (tr trial) failedAssertions(t *testing.T, target *embedded.Target) []player.Failure {
 	t.Helper()
-	outcome, err := player.Play(t.Context(), tr.scenario, target, player.Options{Fixtures: tr.file.Fixtures()})
+	outcome, err := player.Play(t.Context(), tr.scenario, target, tr.file.Options(player.Options{}))
 	if err != nil || slices.ContainsFunc(outcome.Events, func(e event.Event) bool { return e.Kind == event.Hang }) {
 		return nil
 	}

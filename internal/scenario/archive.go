@@ -33,8 +33,8 @@ func ReadFile(name string) ([]byte, error) {
 	return data, nil
 }
 
-// GoldenSection names the section in which an archive keeps a profile's golden.
-func GoldenSection(profile string) string { return "golden/" + profile + ".golden" }
+// goldenSection names the section in which an archive keeps a profile's golden.
+func goldenSection(profile string) string { return "golden/" + profile + ".golden" }
 
 // split separates an archive's script from its sections.
 func split(text string) (script string, files []File) {
@@ -87,7 +87,7 @@ func (p *parser) addFiles(files []File) {
 			continue
 		}
 		p.files[where] = file
-		if i := slices.IndexFunc(profiles, func(profile string) bool { return GoldenSection(profile) == file.Name }); i >= 0 {
+		if i := slices.IndexFunc(profiles, func(profile string) bool { return goldenSection(profile) == file.Name }); i >= 0 {
 			p.scenario.Goldens[profiles[i]] = file.Data
 		} else {
 			p.scenario.Files = append(p.scenario.Files, file)
@@ -107,10 +107,10 @@ func WithGolden(archive []byte, profile, transcript string) ([]byte, bool) {
 	if len(lines) > 0 && bytes.HasSuffix(lines[0], []byte("\r\n")) {
 		newline = "\r\n"
 	}
-	section := "-- " + GoldenSection(profile) + " --\n" + transcript
+	section := "-- " + goldenSection(profile) + " --\n" + transcript
 	start, end := len(lines), len(lines)
 	_, files := split(source.Text(archive))
-	if i := slices.IndexFunc(files, func(f File) bool { return f.Name == GoldenSection(profile) }); i >= 0 {
+	if i := slices.IndexFunc(files, func(f File) bool { return f.Name == goldenSection(profile) }); i >= 0 {
 		start = files[i].Line - 1
 		end = start + 1 + strings.Count(files[i].Data, "\n")
 	} else if len(archive) > 0 && !bytes.HasSuffix(archive, []byte("\n")) {

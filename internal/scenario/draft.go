@@ -82,7 +82,7 @@ func put(path, data, section string) (string, []File) {
 func pairOf(key, value, section string) (string, []File) {
 	switch {
 	case fitsLine(value):
-		return key + "=" + word(value), nil
+		return key + "=" + Word(value), nil
 	case strings.HasSuffix(value, "\n"):
 		return key + "@=" + Quote(section), []File{{Name: section, Data: value}}
 	default:
@@ -163,10 +163,10 @@ func fitsSection(file File) bool {
 	return whole && fitsName(file.Name) && (wasSection || Plain(file.Data) == file.Data)
 }
 
-// word is [Quote], with a leading home as $HOME.
-func word(text string) string {
-	if rest, ok := strings.CutPrefix(text, world.Home+"/"); ok && Quote(rest) == rest {
-		return "$HOME/" + rest
+// Word is [Quote], with a leading home as $HOME.
+func Word(word string) string {
+	if rest, ok := strings.CutPrefix(word, world.Home+"/"); ok {
+		return "$HOME" + Quote("/"+rest)
 	}
-	return Quote(text)
+	return Quote(word)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/skillsim/skillsim/engine"
 	"github.com/skillsim/skillsim/internal/explain"
+	"github.com/skillsim/skillsim/internal/scenario"
 )
 
 // agentScript has an agent try every skill, and read a supporting file of one.
@@ -26,7 +27,7 @@ func (c *composer) agentScript(s side, name string) script {
 			return nil
 		}
 		mode, closing = agents[parent].Name, []string{"say Loaded.", "say Done."}
-		open = []string{"", "user Delegate", "call subagent agent=" + quote(name) + " prompt='Load your skills'"}
+		open = []string{"", "user Delegate", "call subagent agent=" + scenario.Word(name) + " prompt='Load your skills'"}
 	}
 
 	var out script
@@ -101,7 +102,7 @@ func (c *composer) supportingFile(skill engine.Skill) string {
 // callLines returns a call, and assertions on how it fares.
 func (s side) callLines(agent, tool, key, value string) []string {
 	x, _ := s.Explain(agent, tool, value) // the agent is one of the engine's
-	lines := []string{"call " + tool + " " + key + "=" + quote(value)}
+	lines := []string{"call " + tool + " " + key + "=" + scenario.Word(value)}
 	if x.Withheld {
 		return append(lines, "result unavailable")
 	}

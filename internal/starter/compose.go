@@ -11,6 +11,7 @@ import (
 	"github.com/skillsim/skillsim/internal/explain"
 	"github.com/skillsim/skillsim/internal/permission"
 	"github.com/skillsim/skillsim/internal/project"
+	"github.com/skillsim/skillsim/internal/scenario"
 	"github.com/skillsim/skillsim/internal/term"
 	"github.com/skillsim/skillsim/internal/vfs"
 	"github.com/skillsim/skillsim/internal/world"
@@ -147,7 +148,7 @@ func (s side) decisions(probes []probe) script {
 		}
 		text := line("decides", p.Action, p.Resource, string(d.Effect))
 		if p.Agent != s.Mode() {
-			text += " agent=" + quote(p.Agent)
+			text += " agent=" + scenario.Word(p.Agent)
 		}
 		written := p.rule
 		written.Action = permission.Meant(written.Action)

@@ -5,7 +5,6 @@ import (
 
 	"github.com/skillsim/skillsim/internal/scenario"
 	"github.com/skillsim/skillsim/internal/secret"
-	"github.com/skillsim/skillsim/internal/world"
 )
 
 // A script is blocks of whole lines. A block is played entirely or not at all.
@@ -16,16 +15,9 @@ func (s *script) add(lines ...string) { *s = append(*s, strings.Join(lines, "\n"
 // line spells a script line.
 func line(words ...string) string {
 	for i, word := range words {
-		words[i] = quote(word)
+		words[i] = scenario.Word(word)
 	}
 	return strings.Join(words, " ")
-}
-
-func quote(word string) string {
-	if rest, ok := strings.CutPrefix(word, world.Home+"/"); ok {
-		return "$HOME" + scenario.Quote("/"+rest)
-	}
-	return scenario.Quote(word)
 }
 
 // writable reports whether a text may stand in a script: it fits on a line, and is no credential.

@@ -23,10 +23,9 @@ import (
 
 // The names that make up a suite.
 const (
-	HiddenDir   = project.SuiteDir
 	ScriptsDir  = "scripts"
 	GoldenDir   = "golden"
-	FixturesDir = "fixtures"
+	fixturesDir = "fixtures"
 	Ext         = ".txtar"
 	GoldenExt   = ".golden"
 )
@@ -57,17 +56,11 @@ func Locate(path string) File {
 	return file
 }
 
-// Fixtures returns the directory that the scenario's use lines copy from, if it has one.
-func (f File) Fixtures() string {
-	if f.Suite == "" {
-		return ""
-	}
-	return filepath.Join(f.Suite, FixturesDir)
-}
-
 // Options returns opts with what the scenario takes from its suite.
 func (f File) Options(opts player.Options) player.Options {
-	opts.Fixtures, opts.Project.Suite = cmp.Or(opts.Fixtures, f.Fixtures()), f.Suite
+	if opts.Project.Suite = f.Suite; f.Suite != "" {
+		opts.Fixtures = cmp.Or(opts.Fixtures, filepath.Join(f.Suite, fixturesDir))
+	}
 	return opts
 }
 
@@ -90,7 +83,7 @@ func Select(args []string) (Selection, error) {
 			return Selection{}, err
 		}
 		if len(sel.Files) == before {
-			return Selection{}, fmt.Errorf("no scenario matches %q; a suite keeps its *%s files in %s/ or %s/%[3]s/", arg, Ext, ScriptsDir, HiddenDir)
+			return Selection{}, fmt.Errorf("no scenario matches %q; a suite keeps its *%s files in %s/ or %s/%[3]s/", arg, Ext, ScriptsDir, project.SuiteDir)
 		}
 	}
 	if len(args) > 1 {
@@ -125,7 +118,7 @@ func (sel *Selection) add(arg string) error {
 		return nil
 	}
 	dir := arg
-	if hidden := filepath.Join(dir, HiddenDir); isDir(hidden) {
+	if hidden := filepath.Join(dir, project.SuiteDir); isDir(hidden) {
 		dir = hidden
 	}
 	if scripts := filepath.Join(dir, ScriptsDir); isDir(scripts) {
