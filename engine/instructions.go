@@ -2,6 +2,7 @@ package engine
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/skillsim/skillsim/internal/layout"
@@ -45,7 +46,8 @@ func (e *Engine) rereadInstructions(s *session) {
 func (e *Engine) nearbyInstructions(h *history, file string) string {
 	var b strings.Builder
 	for dir := path.Dir(file); dir != e.place.Dir && layout.Within(e.place.Dir, dir); dir = path.Dir(dir) {
-		name := dir + "/AGENTS.md"
+		names := e.place.InstructionNames()
+		name := dir + "/" + names[max(slices.IndexFunc(names, func(n string) bool { return e.place.Exists(dir + "/" + n) }), 0)]
 		if name == file || h.instructed[name] {
 			continue
 		}

@@ -46,6 +46,7 @@ type Profile struct {
 	directoriesFirst        bool
 	editMatching            edit.Matching
 	editMatchesFirst        bool
+	editReadsDollars        bool
 	editCreates             bool
 	globHidden              search.Hidden
 	grepsSiblings           bool

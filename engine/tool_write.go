@@ -40,6 +40,7 @@ func (e *Engine) prepareEdit(s *session, args *arguments) (operation, error) {
 	name := e.abs(args.text("path"))
 	change := edit.Change{Old: args.text("oldString"), New: args.text("newString")}
 	change.All, _ = optional[bool](args, "replaceAll")
+	change.Dollars = change.All && e.profile.editReadsDollars
 	switch {
 	case args.err != nil:
 		return operation{}, args.err

@@ -37,6 +37,8 @@ var (
 type Change struct {
 	Old, New string
 	All      bool // every match, where otherwise there must be only one
+	// Dollars reads $$, $&, $` and $' in New as a dollar sign, the match, and all before and after it.
+	Dollars bool
 }
 
 // Apply returns content after the change, with its line endings as they were.
@@ -58,19 +60,34 @@ func (c Change) Apply(content string, matching Matching) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if len(spans)*len(c.New) > maxSize {
+	if c.maxLength(content) > maxSize/len(spans) {
 		return "", fmt.Errorf("the result would be larger than %d MiB", maxSize>>20)
 	}
 	var out strings.Builder
 	done := 0
 	for _, s := range spans {
-		out.WriteString(content[done:s.start] + c.New)
+		out.WriteString(content[done:s.start] + c.replacement(content, s))
 		done = s.end
 	}
 	return out.String() + content[done:], nil
 }
 
 type span struct{ start, end int }
+
+func (c Change) replacement(content string, s span) string {
+	if !c.Dollars {
+		return c.New
+	}
+	return strings.NewReplacer("$$", "$", "$&", content[s.start:s.end], "$`", content[:s.start], "$'", content[s.end:]).Replace(c.New)
+}
+
+// maxLength bounds one replacement.
+func (c Change) maxLength(content string) int {
+	if !c.Dollars {
+		return len(c.New)
+	}
+	return len(c.New) + len(content)*(strings.Count(c.New, "$&")+strings.Count(c.New, "$`")+strings.Count(c.New, "$'"))
+}
 
 func (c Change) findExact(content string) ([]span, error) {
 	return c.accept(occurrences(content, c.Old))

@@ -16,22 +16,29 @@ import (
 // named are the paths and globs that the config adds.
 func (p Place) InstructionFiles(named []string) []string {
 	global := []string{cmp.Or(p.extraDir(), p.GlobalDir()) + "/AGENTS.md"}
-	names := []string{"AGENTS.md"}
-	if p.Legacy {
-		if !p.claudeOff("PROMPT") {
-			global, names = append(global, p.Home+"/.claude/CLAUDE.md"), append(names, "CLAUDE.md")
-		}
-		names = append(names, "CONTEXT.md")
+	if p.Legacy && !p.claudeOff("PROMPT") {
+		global = append(global, p.Home+"/.claude/CLAUDE.md")
 	}
 	var found []string
 	if i := slices.IndexFunc(global, p.Exists); i >= 0 {
 		found = append(found, global[i])
 	}
-	found = append(found, p.firstKind(names)...)
+	found = append(found, p.firstKind(p.InstructionNames())...)
 	for _, pattern := range named {
 		found = append(found, p.matches(p.ExpandHome(pattern))...)
 	}
 	return unique(found)
+}
+
+// InstructionNames returns what a directory's instructions may be called, the preferred name first.
+func (p Place) InstructionNames() []string {
+	switch {
+	case !p.Legacy:
+		return []string{"AGENTS.md"}
+	case p.claudeOff("PROMPT"):
+		return []string{"AGENTS.md", "CONTEXT.md"}
+	}
+	return []string{"AGENTS.md", "CLAUDE.md", "CONTEXT.md"}
 }
 
 // firstKind returns the project's files with the first of the names that any has.

@@ -19,6 +19,8 @@ type Policy struct {
 	SavesLiterals bool
 	// ChecksFiles takes the arguments of file commands for paths, and never checks cd as a command.
 	ChecksFiles bool
+	// KeepsEscapes takes a path as it is written, but for quotes around all of it.
+	KeepsEscapes bool
 	// Refuses makes an error of a line that cannot be read, which is otherwise checked as far as it can be.
 	Refuses bool
 }
@@ -127,6 +129,9 @@ func (p Policy) paths(c simple) (paths []string, settled bool) {
 	known := true
 	for _, w := range c.words[1:] {
 		name := w.value
+		if p.KeepsEscapes && name != "" && w.written != `"`+name+`"` && w.written != "'"+name+"'" {
+			name = w.written
+		}
 		if i := strings.IndexAny(name, "*?["); i >= 0 && p.ChecksFiles {
 			name = name[:i]
 		}
