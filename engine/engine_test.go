@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/skillsim/skillsim/engine"
+	"github.com/skillsim/skillsim/internal/property"
 )
 
 type providerFunc func(engine.Request) (engine.Response, error)
@@ -53,7 +54,7 @@ func TestNoUserActionLeavesALockedGroup(t *testing.T) {
 	groupOf := map[string]int{"build": 1, "plan": 1, "review": 2, "docs": 2, "compose": 3, "solo": 4}
 	modes := rapid.SampledFrom([]string{"build", "plan", "review", "docs", "compose", "solo"})
 
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		e, err := engine.New(opts)
 		check(t, err)
 		type state struct {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/skillsim/skillsim/internal/event"
 	"github.com/skillsim/skillsim/internal/player"
+	"github.com/skillsim/skillsim/internal/property"
 	"github.com/skillsim/skillsim/internal/scenario"
 	"github.com/skillsim/skillsim/internal/target/embedded"
 	"github.com/skillsim/skillsim/internal/transcript"
@@ -131,7 +132,7 @@ func TestRunsDifferIfTheirGoldensDo(t *testing.T) {
 		kind := rapid.SampledFrom([]event.Kind{event.Ask, event.Result, event.Toast, event.Warning}).Draw(t, "kind")
 		return event.Event{Kind: kind, Line: 1, Action: word, Text: word, Status: event.OK}
 	})
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		before, after := rapid.SliceOfN(step, 0, 3).Draw(t, "before"), rapid.SliceOfN(step, 0, 3).Draw(t, "after")
 		found := changes(&scenario.Scenario{}, runsOf(before, after))
 		if differ := transcript.Golden(before) != transcript.Golden(after); differ != (len(found) > 0) {

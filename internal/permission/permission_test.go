@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/skillsim/skillsim/internal/property"
 )
 
 func TestMatch(t *testing.T) {
@@ -64,7 +66,7 @@ func patterns() *rapid.Generator[string]  { return rapid.StringMatching(`[ab/ é
 func resources() *rapid.Generator[string] { return rapid.StringMatching(`[ab/ é]{1,6}`) }
 
 func TestMatchAgreesWithItsDefinition(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		pattern, text := patterns().Draw(t, "pattern"), resources().Draw(t, "text")
 		if got, want := Match(pattern, text), byRegexp(pattern, text); got != want {
 			t.Fatalf("Match(%q, %q) = %v, want %v", pattern, text, got, want)
@@ -84,7 +86,7 @@ func rules() *rapid.Generator[Rule] {
 }
 
 func TestLongestDoesNotDependOnOrder(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		written := rapid.SliceOfDistinct(rules(), func(r Rule) [2]int { return [2]int{int(r.Layer), len([]rune(r.Pattern))} }).Draw(t, "rules")
 		shuffled := rapid.Permutation(written).Draw(t, "shuffled")
 		resource := resources().Draw(t, "resource")
@@ -96,7 +98,7 @@ func TestLongestDoesNotDependOnOrder(t *testing.T) {
 }
 
 func TestDeniesAllLeavesNoResourceOpen(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		policy := Policy{Order: rapid.SampledFrom([]Order{Longest, Last}).Draw(t, "order")}
 		ranking := policy.Rank("read", rapid.SliceOf(rules()).Draw(t, "rules"))
 		if d := ranking.Decide(resources().Draw(t, "resource")); ranking.DeniesAll() && d.Effect != Deny {

@@ -7,6 +7,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
+
+	"github.com/skillsim/skillsim/internal/property"
 )
 
 func awkwardText() *rapid.Generator[string] {
@@ -17,7 +19,7 @@ func awkwardText() *rapid.Generator[string] {
 }
 
 func TestDraftKeepsEveryByte(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		name := Name("/home/user/project/" + rapid.SampledFrom([]string{"a", "it's #1", " a ", "~/a", "golden/reference.golden"}).Draw(t, "name"))
 		content := awkwardText().Draw(t, "content") + rapid.SampledFrom([]string{"", "\n", "\xff\n"}).Draw(t, "end")
 		args := Arguments{"path": awkwardText().Draw(t, "path"), "limit": 3.0}

@@ -11,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/skillsim/skillsim/internal/property"
 	"github.com/skillsim/skillsim/internal/shell"
 	"github.com/skillsim/skillsim/internal/world"
 )
@@ -109,7 +110,7 @@ func TestScriptsRepeatThemselves(t *testing.T) {
 		`eval 'echo $RANDOM | cat'`, `declare -A m=([a]=1 [b]=2 [c]=3) && echo ${!m[@]}`,
 	})
 	joints := rapid.SampledFrom([]string{" | ", " |& ", " & ", " && ", "; "})
-	rapid.Check(t, func(r *rapid.T) {
+	property.Check(t, func(r *rapid.T) {
 		var script strings.Builder
 		for range rapid.IntRange(1, 8).Draw(r, "length") {
 			script.WriteString(pieces.Draw(r, "piece") + joints.Draw(r, "joint"))

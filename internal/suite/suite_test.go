@@ -12,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/skillsim/skillsim/internal/property"
 	"github.com/skillsim/skillsim/internal/target"
 	"github.com/skillsim/skillsim/internal/target/embedded"
 )
@@ -126,7 +127,7 @@ func TestPanicSparesTheBatch(t *testing.T) {
 }
 
 func TestShardsPartitionEvenly(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		var sel Selection
 		for i := range rapid.IntRange(0, 40).Draw(t, "files") {
 			sel.Files = append(sel.Files, File{Path: fmt.Sprintf("%02d", i)})

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/skillsim/skillsim/internal/event"
+	"github.com/skillsim/skillsim/internal/property"
 )
 
 func TestGolden(t *testing.T) {
@@ -52,7 +53,7 @@ func TestTextsStayApart(t *testing.T) {
 		pieces := rapid.SliceOfN(rapid.SampledFrom([]string{"a", " ", "\n", `\n`, "\x1b", "\xff", "'", "\u202e", strings.Repeat("é", 70)}), 0, 5)
 		return strings.Join(pieces.Draw(t, "pieces"), "")
 	})
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		a, b := text.Draw(t, "a"), text.Draw(t, "b")
 		var f Formatter
 		lineA := f.Line(event.Event{Kind: event.Result, Status: event.OK, Text: a})

@@ -12,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/skillsim/skillsim/internal/property"
 	"github.com/skillsim/skillsim/internal/vfs"
 )
 
@@ -171,7 +172,7 @@ func TestAgreesWithTheKernel(t *testing.T) {
 	names := rapid.Custom(func(r *rapid.T) string {
 		return strings.Join(rapid.SliceOfN(rapid.SampledFrom([]string{"a", "a", "b", "canary", ".."}), 1, 3).Draw(r, "elems"), "/")
 	})
-	rapid.Check(t, func(r *rapid.T) {
+	property.Check(t, func(r *rapid.T) {
 		for _, name := range []string{"/a", "/b", "/canary"} {
 			must(r, d.RemoveAll(mount+name))
 		}

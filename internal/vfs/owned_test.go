@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/skillsim/skillsim/internal/property"
 	"github.com/skillsim/skillsim/internal/vfs"
 )
 
@@ -51,7 +52,7 @@ func TestAnOwnedDirBehavesAsAnOpenedOne(t *testing.T) {
 	parent := t.TempDir()
 	names := rapid.Map(rapid.StringMatching(`(/[ab]){1,3}`), func(name string) string { return mount + name })
 	targets := rapid.OneOf(names, rapid.StringMatching(`(\.\./){0,3}[ab]?(/[ab])?`))
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		ownedHost, openedHost := parent+"/owned", parent+"/opened"
 		for _, host := range []string{ownedHost, openedHost} {
 			must(t, os.RemoveAll(host))

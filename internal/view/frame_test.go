@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/skillsim/skillsim/internal/event"
+	"github.com/skillsim/skillsim/internal/property"
 	"github.com/skillsim/skillsim/internal/view"
 )
 
@@ -120,7 +121,7 @@ func TestEveryFrameFitsAndObeysNothing(t *testing.T) {
 		event.User, event.Say, event.Toast, event.Request, event.Call, event.Ask, event.Result,
 		event.Mode, event.Session, event.Prune, event.Compact, event.Error, event.Hang,
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		s := text.Draw(t, "text")
 		run := view.Run{Label: s, Target: s, Title: s}
 		for _, kind := range rapid.SliceOfN(rapid.SampledFrom(kinds), 0, 4).Draw(t, "kinds") {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/skillsim/skillsim/engine"
 	"github.com/skillsim/skillsim/internal/event"
+	"github.com/skillsim/skillsim/internal/property"
 	"github.com/skillsim/skillsim/internal/world"
 )
 
@@ -73,7 +74,7 @@ func TestPayload(t *testing.T) {
 }
 
 func TestReadGivesBackAnyLines(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		lines := rapid.SliceOf(rapid.StringMatching(`(\d: |</content>|\(End of file| |a)*`)).Draw(t, "lines")
 		var numbered strings.Builder
 		for i, line := range lines {
