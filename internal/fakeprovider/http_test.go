@@ -2,6 +2,7 @@ package fakeprovider_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"net/http"
 	"net/http/httptest"
@@ -78,4 +79,17 @@ func TestHandlerRefuses(t *testing.T) {
 			t.Errorf("got %d %s, want %d %s", w.Code, w.Body, c.status, c.want)
 		}
 	}
+}
+
+func FuzzHandler(f *testing.F) {
+	f.Add(`{"tools": [{"function": {"name": "read", "parameters": {}}}], "messages": [{"role": "system", "content": [{"text": "A"}]},
+		{"role": "assistant", "content": null, "tool_calls": [{"id": "c", "function": {"arguments": "{"}}]}]}`)
+	f.Fuzz(func(t *testing.T, body string) {
+		w := postChat(&cannedModel{}, body)
+		streamed := w.Code == http.StatusOK && strings.HasSuffix(w.Body.String(), "data: [DONE]\n\n")
+		refused := w.Code == http.StatusBadRequest && json.Valid(w.Body.Bytes())
+		if !streamed && !refused {
+			t.Errorf("got %d %s", w.Code, w.Body)
+		}
+	})
 }
