@@ -119,7 +119,7 @@ func (f *folder) copyIn(step scenario.Step) error {
 	case f.Options.Fixtures == "":
 		return errors.New("the scenario is in no suite, so it has no fixtures; name their directory with --fixtures")
 	}
-	return f.world.Use(f.Options.Fixtures, use.Fixture, use.Dest)
+	return f.Options.Use(f.world, use)
 }
 
 // copyProject leaves credentials out, since the result is made to be passed on.

@@ -34,10 +34,12 @@ const defaultSummary = "Summary of the conversation so far."
 
 // Options say how to play. The zero value gives the defaults.
 type Options struct {
-	Fixtures string        // the directory that use copies from
-	Timeout  time.Duration // for each step
-	Raw      bool          // keep /home/user in events, instead of ~
-	NoSkips  bool          // a line that the target cannot do fails
+	Fixtures string // the directory that use copies from
+	// SuiteFixtures says that the user did not name Fixtures, so it must not be a link out of the suite.
+	SuiteFixtures bool
+	Timeout       time.Duration // for each step
+	Raw           bool          // keep /home/user in events, instead of ~
+	NoSkips       bool          // a line that the target cannot do fails
 	// Observe, if set, sees each main request and the line that caused it.
 	Observe func(line int, req fakeprovider.Request)
 

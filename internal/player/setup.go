@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"github.com/skillsim/skillsim/engine"
@@ -12,6 +13,7 @@ import (
 	"github.com/skillsim/skillsim/internal/scenario"
 	"github.com/skillsim/skillsim/internal/source"
 	"github.com/skillsim/skillsim/internal/target"
+	"github.com/skillsim/skillsim/internal/vfs"
 	"github.com/skillsim/skillsim/internal/world"
 )
 
@@ -58,7 +60,7 @@ func (p *player) lay(lines []step) error {
 		var err error
 		switch op := p.step.Op.(type) {
 		case scenario.Use:
-			err = p.world.Use(p.opts.Fixtures, op.Fixture, op.Dest)
+			err = p.opts.Use(p.world, op)
 		case scenario.Project:
 			err = p.project(op)
 		}
@@ -72,6 +74,14 @@ func (p *player) lay(lines []step) error {
 		}
 	}
 	return nil
+}
+
+// Use plays a use line in a world.
+func (o Options) Use(w *world.World, use scenario.Use) error {
+	if o.SuiteFixtures && vfs.Inside(filepath.Dir(o.Fixtures), filepath.Base(o.Fixtures)) != nil {
+		return fmt.Errorf("%s is a link that is absolute or leaves the suite; if you trust it, name it with --fixtures", o.Fixtures)
+	}
+	return w.Use(o.Fixtures, use.Fixture, use.Dest)
 }
 
 func (p *player) configure(setup *target.Setup, op scenario.Op) (err error) {

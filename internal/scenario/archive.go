@@ -2,7 +2,10 @@ package scenario
 
 import (
 	"bytes"
+	"fmt"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,7 +20,7 @@ import (
 // past [MaxArchiveBytes]. Its error is a [*source.Error].
 func ReadFile(name string) ([]byte, error) {
 	pos := source.Pos{File: name}
-	info, err := os.Stat(name)
+	info, err := statOfKind(name)
 	switch {
 	case err != nil:
 		return nil, source.Unreadable(name, err)
@@ -33,13 +36,30 @@ func ReadFile(name string) ([]byte, error) {
 	return data, nil
 }
 
+// statOfKind follows a link only to a file with the same extension. Errors and
+// diffs quote what they read, so a stranger's suite could otherwise show any file.
+func statOfKind(name string) (fs.FileInfo, error) {
+	info, err := os.Lstat(name)
+	if err != nil || info.Mode().Type() != fs.ModeSymlink {
+		return info, err
+	}
+	target, err := filepath.EvalSymlinks(name)
+	if err != nil {
+		return nil, err
+	}
+	if ext := filepath.Ext(name); ext != "" && ext != filepath.Ext(target) {
+		return nil, fmt.Errorf("it is a link, and not to a %s file; replace it with a copy", ext)
+	}
+	return os.Stat(target)
+}
+
 // goldenSection names the section in which an archive keeps a profile's golden.
 func goldenSection(profile string) string { return "golden/" + profile + ".golden" }
 
 // split separates an archive's script from its sections.
 func split(text string) (script string, files []File) {
 	// This is the parser that go-internal's txtar derives from; that one panics on the line "-- --".
-	archive := txtar.Parse([]byte(text))
+	archive := txtar.Parse(trimMarkers(text))
 	script = string(archive.Comment)
 	line := strings.Count(script, "\n") + 1
 	for _, section := range archive.Files {
@@ -55,14 +75,19 @@ func (p *parser) checkLayout(text string) {
 	if body := strings.TrimSpace(text); strings.Contains(body, "\r") && !strings.Contains(body, "\n") {
 		p.report(1, fault("the lines end in CR alone").WithHint("save the scenario with LF or CRLF line endings"))
 	}
-	number := 0
-	for line := range strings.SplitSeq(text, "\n") {
-		number++
-		if trimmed := strings.TrimRight(line, " \t"); trimmed != line && isMarker(trimmed) {
-			p.report(number, fault("white space follows the marker, so it does not start a file").WithHint("remove it; if the line is content, write the file with put"))
-			return
+}
+
+// trimMarkers removes the blanks after a marker, which nobody sees and which
+// would make its section part of the one before.
+func trimMarkers(text string) []byte {
+	out := make([]byte, 0, len(text))
+	for line := range strings.Lines(text) {
+		if trimmed := strings.TrimRight(line, " \t\n"); trimmed != strings.TrimSuffix(line, "\n") && isMarker(trimmed) {
+			line = trimmed + "\n"
 		}
+		out = append(out, line...)
 	}
+	return out
 }
 
 func isMarker(line string) bool {

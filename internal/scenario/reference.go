@@ -35,7 +35,7 @@ const introduction = `A scenario is one txtar file: a script, then the files of 
 - ¤!¤ before an assertion negates it.
 - ¤[opencode-1]¤ before a line plays it only under that profile, and ¤[!opencode-1]¤ only under the others.
 - ¤key@=NAME¤ takes a value from a section of the archive, and ¤key@-=NAME¤ takes it less its final newline. ¤-from NAME¤ does so for the text of ¤user¤, ¤say¤, ¤summary¤, ¤compact¤ and ¤answer reject¤, less its final newline.
-- CRLF line endings and a byte order mark change nothing, in the script or in the sections.
+- CRLF line endings and a byte order mark change nothing, in the script or in the sections. Nor do blanks after a section's marker.
 `
 
 // Reference returns the manual of the script language, in Markdown that also
@@ -61,8 +61,6 @@ func Reference() string {
 		}
 		fmt.Fprintf(&out, "    %s\n", strings.Join(words, " "))
 	}
-	fmt.Fprintf(&out, "\n## Limits\n\nAn archive holds at most %d MB, %d files and %d steps, in lines of up to %d KB. "+
-		"What `put`, `fill`, variables and references to sections make may add up to %d MB.\n",
-		MaxArchiveBytes>>20, MaxFiles, MaxSteps, MaxLineBytes>>10, MaxMadeBytes>>20)
+	out.WriteString("\nWhat a scenario may hold and make is in [limits.md](limits.md).\n")
 	return out.String()
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 	"pgregory.net/rapid"
 
+	"github.com/skillsim/skillsim/internal/property"
 	"github.com/skillsim/skillsim/internal/source"
 )
 
@@ -98,7 +99,6 @@ func TestFaults(t *testing.T) {
 		{"read path=a", "write: call read"},
 		{"!", "s:1: the line has no command"},
 		{"-- --", `s:1: unknown command "--"`},
-		{"new\n-- a --\n-- b -- \n", "s:3: white space follows the marker"},
 		{"# heading\rnew\r", "s:1: the lines end in CR alone"},
 		{"user \x00", "s:1: the line holds a NUL"},
 		{"user " + strings.Repeat("x", MaxLineBytes), "s:1: the line is longer than the limit"},
@@ -140,8 +140,16 @@ func TestWindowsFilesParseAlike(t *testing.T) {
 	}
 }
 
+func TestBlanksAfterAMarkerChangeNothing(t *testing.T) {
+	s, err := Parse("s", []byte("new\n-- a -- \n-- \n--  -- \n-- b --\t \r\nx \n"))
+	want := []File{{Name: "a", Line: 2, Data: "-- \n--  -- \n"}, {Name: "b", Line: 5, Data: "x \n"}}
+	if err != nil || !reflect.DeepEqual(s.Files, want) {
+		t.Errorf("got %+v, %v; want %+v", s, err, want)
+	}
+}
+
 func TestQuoteRoundTrips(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		word := rapid.StringOf(rapid.RuneFrom([]rune("ab $'\"#{}\\\t\r\v!=[]é\u00a0"))).Draw(t, "word")
 		if got := lastOp(t, "new\nuser "+Quote(word)+"\n").(User).Text; got != word {
 			t.Fatalf("%s reads as %q", Quote(word), got)

@@ -14,6 +14,7 @@ import (
 	"github.com/skillsim/skillsim/internal/scenario"
 	"github.com/skillsim/skillsim/internal/source"
 	"github.com/skillsim/skillsim/internal/transcript"
+	"github.com/skillsim/skillsim/internal/vfs"
 )
 
 // A golden is the transcript expected of a scenario under one profile.
@@ -26,7 +27,11 @@ type golden struct {
 }
 
 func (f File) goldenPath(profile string) string {
-	return filepath.Join(f.Suite, GoldenDir, profile, f.Name+GoldenExt)
+	return filepath.Join(f.Suite, goldenName(profile, f.Name))
+}
+
+func goldenName(profile, scenario string) string {
+	return filepath.Join(GoldenDir, profile, scenario+GoldenExt)
 }
 
 // readGolden prefers the suite's file to the archive's section, which a
@@ -68,7 +73,24 @@ func tidy(text string) string {
 	return out.String()
 }
 
-func (g golden) write(text string) error {
+// inside refuses a path that a link takes out of its suite, which may be a stranger's.
+func inside(suite, name string) error {
+	if err := vfs.Inside(suite, name); err != nil {
+		return fmt.Errorf("cannot change %s: %w; a link on the way to it must be relative and stay inside the suite", filepath.Join(suite, name), errors.Unwrap(err))
+	}
+	return nil
+}
+
+func (g golden) write(f File, text string) error {
+	if f.Suite != "" {
+		name := goldenName(g.profile, f.Name)
+		if g.inArchive {
+			name = filepath.Join(ScriptsDir, f.Name+Ext)
+		}
+		if err := inside(f.Suite, name); err != nil {
+			return err
+		}
+	}
 	if !g.inArchive {
 		if err := os.MkdirAll(filepath.Dir(g.path), 0o777); err != nil {
 			return err

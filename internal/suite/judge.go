@@ -116,7 +116,7 @@ func (t *trial) compare(outcome player.Outcome, text string) error {
 	case text == g.text:
 	case clean && t.opts.Update:
 		t.Status, t.Golden = Updated, g.path
-		return g.write(text)
+		return g.write(t.file, text)
 	case g.exists:
 		hint := "if the change is wanted, accept it with --update"
 		if !clean {

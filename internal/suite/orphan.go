@@ -24,7 +24,7 @@ func (sel Selection) Orphans() []Result {
 			err := walk(dir, GoldenExt, func(name string) {
 				script := filepath.Join(suite, ScriptsDir, strings.TrimSuffix(name, GoldenExt)+Ext)
 				if !sel.has(script) && missing(script) {
-					results = append(results, Result{Status: Orphan, Golden: filepath.Join(dir, name), Reason: "there is no " + script})
+					results = append(results, Result{Status: Orphan, Golden: filepath.Join(dir, name), Reason: "there is no " + script, suite: suite})
 				}
 			})
 			if err != nil {
@@ -48,7 +48,7 @@ func unlisted(f File, s *scenario.Scenario) []Result {
 	var results []Result
 	for _, profile := range engine.ProfileNames() {
 		if len(s.Profiles) > 0 && !slices.Contains(s.Profiles, profile) && !missing(f.goldenPath(profile)) {
-			results = append(results, Result{Status: Orphan, Golden: f.goldenPath(profile), Reason: f.Path + " does not list " + profile})
+			results = append(results, Result{Status: Orphan, Golden: f.goldenPath(profile), Reason: f.Path + " does not list " + profile, suite: f.Suite})
 		}
 	}
 	return results
@@ -56,7 +56,14 @@ func unlisted(f File, s *scenario.Scenario) []Result {
 
 // remove deletes an orphan, and its directory if that is left empty.
 func remove(orphan Result) Result {
-	if err := os.Remove(orphan.Golden); err != nil {
+	dir, err := filepath.Rel(orphan.suite, filepath.Dir(orphan.Golden))
+	if err == nil {
+		err = inside(orphan.suite, dir)
+	}
+	if err == nil {
+		err = os.Remove(orphan.Golden)
+	}
+	if err != nil {
 		orphan.Scenario = orphan.Golden
 		orphan.abort(err)
 		return orphan

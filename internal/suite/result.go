@@ -41,6 +41,8 @@ type Result struct {
 
 	OtherProfile bool          `json:"-"` // skipped because it is not meant for this target
 	Elapsed      time.Duration `json:"-"`
+
+	suite string // of an orphan
 }
 
 // Bad reports whether the result keeps the run from passing.

@@ -5,7 +5,6 @@
 package suite
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -58,9 +57,10 @@ func Locate(path string) File {
 
 // Options returns opts with what the scenario takes from its suite.
 func (f File) Options(opts player.Options) player.Options {
-	if opts.Project.Suite = f.Suite; f.Suite != "" {
-		opts.Fixtures = cmp.Or(opts.Fixtures, filepath.Join(f.Suite, fixturesDir))
+	if opts.Fixtures == "" && f.Suite != "" {
+		opts.Fixtures, opts.SuiteFixtures = filepath.Join(f.Suite, fixturesDir), true
 	}
+	opts.Project.Suite = f.Suite
 	return opts
 }
 
