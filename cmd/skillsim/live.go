@@ -30,7 +30,7 @@ func (f *repositoryFlags) register(cmd *cobra.Command) {
 
 func (f *repositoryFlags) targets(cmd *cobra.Command) ([]*embedded.Target, error) {
 	specs := []string{"opencode-1", "opencode-2"}
-	if cmd.Flags().Changed("target") {
+	if f.target != "" {
 		specs = []string{f.target}
 	}
 	targets := make([]*embedded.Target, len(specs))

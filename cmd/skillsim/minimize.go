@@ -87,7 +87,7 @@ func (c *minimizeCommand) run(cmd *cobra.Command, path string) error {
 }
 
 func (c *minimizeCommand) targets(cmd *cobra.Command, s *scenario.Scenario) ([]target.Target, error) {
-	if !cmd.Flags().Changed("before") {
+	if c.before == "" {
 		t, err := c.openFor(cmd, c.target, s)
 		return []target.Target{t}, err
 	}

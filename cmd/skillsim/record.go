@@ -80,7 +80,7 @@ func (c *recordCommand) run(cmd *cobra.Command, path string) error {
 }
 
 func (c *recordCommand) takes(cmd *cobra.Command, s *scenario.Scenario) ([]recording.Take, error) {
-	if !c.bothTargets(cmd) && !c.ownProjects() {
+	if !c.bothTargets() && !c.ownProjects() {
 		return c.single(cmd, s)
 	}
 	defer c.closeSides()

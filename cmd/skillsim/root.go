@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -24,6 +25,8 @@ Exit status: 0 all as expected; 1 a mismatch, failed assertion or difference; 2 
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
+
+		PersistentPreRunE: refuseEmptyFlags,
 	}
 	root.SetFlagErrorFunc(flagError)
 	root.SetHelpCommand(newHelpCommand())
@@ -60,6 +63,21 @@ func flagError(cmd *cobra.Command, err error) error {
 		}
 	}
 	return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+}
+
+// refuseEmptyFlags keeps an unset shell variable from passing for a default, or
+// for the working directory. Only free text may be empty.
+func refuseEmptyFlags(cmd *cobra.Command, _ []string) (err error) {
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		empty := flag.Value.Type() == "string" && flag.Value.String() == ""
+		if list, ok := flag.Value.(pflag.SliceValue); ok {
+			empty = slices.Contains(list.GetSlice(), "")
+		}
+		if wanted, _ := pflag.UnquoteUsage(flag); empty && wanted != "TEXT" {
+			err = fmt.Errorf("--%s is empty; give it its %s, or leave it out", flag.Name, wanted)
+		}
+	})
+	return err
 }
 
 // exactArgs is [cobra.ExactArgs] with the usage line for a message.

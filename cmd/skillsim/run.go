@@ -52,7 +52,7 @@ A PATH is a scenario, a directory or a glob. With none, run takes the suite in
 
 func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 	selection, err := suite.Select(args)
-	if err == nil && cmd.Flags().Changed("shard") {
+	if err == nil && c.shard != "" {
 		selection, err = selection.Shard(c.shard)
 	}
 	if err != nil {
@@ -88,8 +88,7 @@ func (c *runCommand) runner(cmd *cobra.Command) (_ *suite.Runner, err error) {
 	if c.batch.Count > 1 {
 		c.batch.Flags = append(c.batch.Flags, "--count", cmd.Flag("count").Value.String())
 	}
-	// An empty --target, as from an unset variable, must not pass for none.
-	if cmd.Flags().Changed("target") {
+	if c.target != "" {
 		if c.batch.Target, err = c.open(cmd, c.target); err != nil {
 			return nil, err
 		}

@@ -47,17 +47,17 @@ func (f *sideFlags) ownProjects() bool {
 // openSides readies both sides. It tries a revision on one scenario's project, so
 // that a wrong name is reported once. The caller must call closeSides, whatever the error.
 func (f *sideFlags) openSides(cmd *cobra.Command, firstScenario string) (err error) {
-	if !f.bothTargets(cmd) && !f.ownProjects() {
+	if !f.bothTargets() && !f.ownProjects() {
 		return errors.New("name both sides, as in --before opencode-1 --after opencode-2, or a set-up to compare with, as in --before-project main")
 	}
 	for i := range f.sides {
 		side, name := &f.sides[i], compare.Side(i).String()
-		if cmd.Flags().Changed(name + "-project") {
+		if side.project != "" {
 			if err := side.openProject(cmd.Context(), f.options(firstScenario).Project); err != nil {
 				return fmt.Errorf("--%s-project: %w", name, err)
 			}
 		}
-		if cmd.Flags().Changed(name) {
+		if side.spec != "" {
 			if side.target, err = f.open(cmd, side.spec); err != nil {
 				return fmt.Errorf("--%s: %w", name, err)
 			}
@@ -66,14 +66,11 @@ func (f *sideFlags) openSides(cmd *cobra.Command, firstScenario string) (err err
 	return nil
 }
 
-func (f *sideFlags) bothTargets(cmd *cobra.Command) bool {
-	return cmd.Flags().Changed("before") && cmd.Flags().Changed("after")
+func (f *sideFlags) bothTargets() bool {
+	return f.sides[compare.Before].spec != "" && f.sides[compare.After].spec != ""
 }
 
 func (s *side) openProject(ctx context.Context, now project.Source) error {
-	if s.project == "" {
-		return errors.New("name a directory or a git revision")
-	}
 	if info, err := os.Stat(s.project); err == nil && info.IsDir() {
 		return nil
 	}
@@ -94,7 +91,7 @@ func (f *sideFlags) closeSides() {
 // sides have a target, and otherwise one for each of its profiles.
 func (f *sideFlags) pairs(ctx context.Context, s *scenario.Scenario) ([][2]compare.Setup, error) {
 	profiles := s.Profiles
-	if f.sides[compare.Before].target != nil && f.sides[compare.After].target != nil {
+	if f.bothTargets() {
 		profiles = []string{""}
 	}
 	if len(profiles) == 0 {
