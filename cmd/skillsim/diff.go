@@ -39,7 +39,7 @@ Exit status: 0 the same; 1 different; 2 a side could not run.`,
 		RunE: c.run,
 	}
 	flags := cmd.Flags()
-	flags.VarP((*positive)(&c.jobs), "jobs", "j", "how many scenarios to run at once (default: one a processor)")
+	jobsFlag(cmd, &c.jobs)
 	flags.BoolVar(&c.sent, "sent", false, "also compare the text that the model was sent")
 	flags.BoolVar(&c.json, "json", false, "print the result as one JSON object")
 	flags.BoolVar(&c.markdown, "markdown", false, "print the result as Markdown, for a pull request")
@@ -83,7 +83,7 @@ func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
 	} else if c.markdown {
 		write = report.DiffMarkdown
 	}
-	return cmp.Or(write(cmd.OutOrStdout(), all), verdictOf(suite.Summary{Broken: all.NotRun, Failed: all.Different}))
+	return cmp.Or(write(cmd.OutOrStdout(), all), verdictOf(all.Different, all.NotRun))
 }
 
 func (c *diffCommand) compare(ctx context.Context, file suite.File, parsed scenario.Parsed) []compare.Result {

@@ -18,6 +18,13 @@ type explainCommand struct {
 	agent, dir string
 }
 
+// An explanation is what --json prints.
+type explanation struct {
+	Action   string           `json:"action"`
+	Answers  []explain.Answer `json:"answers"`
+	Resource string           `json:"resource"`
+}
+
 func newExplainCommand() *cobra.Command {
 	var c explainCommand
 	cmd := &cobra.Command{
@@ -62,10 +69,12 @@ func (c *explainCommand) run(cmd *cobra.Command, call explain.Call) error {
 		notice(cmd, "parts of the config are ignored; skillsim check lists them")
 	}
 	if c.json {
-		return writeIndented(cmd, map[string]any{"action": call.Action, "resource": secret.Hide(call.Resource), "answers": answers})
+		return writeIndented(cmd, explanation{call.Action, answers, secret.Hide(call.Resource)})
 	}
 	for _, answer := range answers {
-		_, err = fmt.Fprint(cmd.OutOrStdout(), answer.Text(term.PaletteFor(cmd.OutOrStdout())))
+		if _, err := fmt.Fprint(cmd.OutOrStdout(), answer.Text(term.PaletteFor(cmd.OutOrStdout()))); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }

@@ -29,7 +29,7 @@ func (f *playFlags) register(cmd *cobra.Command) {
 	f.set.StringVar(&f.play.Fixtures, "fixtures", "", "the `DIR` that use lines copy from (default: the suite's fixtures/)")
 	f.play.Project.Cache = new(project.Cache)
 	f.set.StringVar(&f.play.Project.Dir, "project", "", "the `DIR` that project lines copy from (default: the repository that holds the suite)")
-	f.set.StringArrayVar(&f.play.Project.AllowLinks, "allow-link", nil, "let project lines follow links that leave the repository for `TARGET`")
+	allowLinkFlag(f.set, &f.play.Project.AllowLinks)
 	f.set.Var((*timeLimit)(&f.play.Timeout), "timeout", "the time limit of each step (default "+
 		player.EmbeddedTimeout.String()+", or "+player.RealTimeout.String()+" on a real binary)")
 	f.set.BoolVar(&f.play.NoSkips, "no-skips", false, "fail, instead of skipping, at a line that the target cannot do")
@@ -85,6 +85,14 @@ func targetFlag(cmd *cobra.Command, spec *string, name, usage string) {
 	cmd.Flags().StringVar(spec, name, "", usage+": a profile, PROFILE,BEHAVIOUR=VALUE, opencode@VERSION or the path of a binary")
 	// This fails only for a flag that does not exist.
 	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(engine.ProfileNames(), cobra.ShellCompDirectiveDefault))
+}
+
+func jobsFlag(cmd *cobra.Command, jobs *int) {
+	cmd.Flags().VarP((*positive)(jobs), "jobs", "j", "how many scenarios to run at once (default: one a processor)")
+}
+
+func allowLinkFlag(flags *pflag.FlagSet, targets *[]string) {
+	flags.StringArrayVar(targets, "allow-link", nil, "follow the project's links that leave the repository for `TARGET`")
 }
 
 // A positive is a flag's count, which is 0 only if the flag was not given.

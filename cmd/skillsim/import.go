@@ -37,7 +37,7 @@ replaced, what could not be recovered, and where a replay departs from the expor
 	flags := cmd.Flags()
 	flags.StringVarP(&c.out, "out", "o", "", "the `FILE` to write (default: standard output)")
 	flags.StringVar(&c.options.Project.Dir, "project", "", "the repository `DIR` whose config, agents and skills the session had")
-	flags.StringArrayVar(&c.options.Project.AllowLinks, "allow-link", nil, "follow the project's links that leave the repository for `TARGET`")
+	allowLinkFlag(flags, &c.options.Project.AllowLinks)
 	flags.BoolVar(&c.options.KeepSecrets, "keep-secrets", false, "leave credentials and .env values as they are")
 	return cmd
 }

@@ -32,7 +32,7 @@ It records what is, right or wrong: run skillsim check first. It never overwrite
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE:              func(cmd *cobra.Command, args []string) error { return c.run(cmd, dirOf(args)) },
 	}
-	cmd.Flags().StringArrayVar(&c.allowLinks, "allow-link", nil, "follow links that leave the repository for `TARGET`")
+	allowLinkFlag(cmd.Flags(), &c.allowLinks)
 	c.register(cmd)
 	return cmd
 }

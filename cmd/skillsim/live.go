@@ -7,10 +7,8 @@ import (
 
 	"github.com/skillsim/skillsim/engine"
 	"github.com/skillsim/skillsim/internal/explain"
-	"github.com/skillsim/skillsim/internal/plainjson"
 	"github.com/skillsim/skillsim/internal/project"
 	"github.com/skillsim/skillsim/internal/target/embedded"
-	"github.com/skillsim/skillsim/internal/term"
 )
 
 // repositoryFlags are the flags of every command that reads a user's repository.
@@ -73,21 +71,4 @@ func (f *liveFlags) open(cmd *cobra.Command, dir string) (*project.Live, []expla
 		return nil, nil, err
 	}
 	return live, explain.Open(live, targets), nil
-}
-
-// optionalDir accepts the arguments [DIR].
-func optionalDir(cmd *cobra.Command, args []string) error {
-	return exactArgs(min(len(args), 1))(cmd, args)
-}
-
-func dirOf(args []string) string { return append(args, ".")[0] }
-
-func notice(cmd *cobra.Command, format string, args ...any) {
-	fmt.Fprintln(cmd.ErrOrStderr(), "note:", term.Visible(fmt.Sprintf(format, args...)))
-}
-
-func writeIndented(cmd *cobra.Command, value any) error {
-	encoder := plainjson.NewEncoder(cmd.OutOrStdout())
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
 }

@@ -24,6 +24,17 @@ var (
 	errCouldNotRun = errors.New("could not run")   // exit status 2, as for any other error
 )
 
+// verdictOf is what a command returns once it has reported on a batch.
+func verdictOf(failed, couldNotRun int) error {
+	switch {
+	case couldNotRun > 0:
+		return errCouldNotRun
+	case failed > 0:
+		return errFailed
+	}
+	return nil
+}
+
 func main() {
 	opencode.RunHelper()
 	os.Exit(execute())

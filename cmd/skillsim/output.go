@@ -5,7 +5,11 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/spf13/cobra"
+
+	"github.com/skillsim/skillsim/internal/plainjson"
 	"github.com/skillsim/skillsim/internal/suite"
+	"github.com/skillsim/skillsim/internal/term"
 )
 
 // checkScenarioOut refuses to let a scenario replace its input, however that is
@@ -25,4 +29,15 @@ func checkScenarioOut(out, input string) error {
 		return fmt.Errorf("%s exists and is not a %s file, so it is not replaced; give --out another name", out, suite.Ext)
 	}
 	return nil
+}
+
+// notice tells the user something that is no part of the result.
+func notice(cmd *cobra.Command, format string, args ...any) {
+	fmt.Fprintln(cmd.ErrOrStderr(), "note:", term.Visible(fmt.Sprintf(format, args...)))
+}
+
+func writeIndented(cmd *cobra.Command, value any) error {
+	encoder := plainjson.NewEncoder(cmd.OutOrStdout())
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
 }

@@ -141,6 +141,6 @@ func (c *recordCommand) beforeAndAfter(cmd *cobra.Command, s *scenario.Scenario,
 // noteFailures keeps a run that went wrong from passing for the wanted behaviour.
 func noteFailures(cmd *cobra.Command, name string, run compare.Run) {
 	for _, failure := range run.Failures {
-		fmt.Fprintln(cmd.ErrOrStderr(), term.Visible(fmt.Sprintf("note: %v fails on %s: %s", failure.Pos, name, failure.Message)))
+		notice(cmd, "%v fails on %s: %s", failure.Pos, name, failure.Message)
 	}
 }

@@ -89,3 +89,10 @@ func exactArgs(n int) cobra.PositionalArgs {
 		return nil
 	}
 }
+
+// optionalDir accepts the arguments [DIR].
+func optionalDir(cmd *cobra.Command, args []string) error {
+	return exactArgs(min(len(args), 1))(cmd, args)
+}
+
+func dirOf(args []string) string { return append(args, ".")[0] }

@@ -38,7 +38,7 @@ A PATH is a scenario, a directory or a glob. With none, run takes the suite in
 	targetFlag(cmd, &c.target, "target", "the one `TARGET` to run on")
 	flags := cmd.Flags()
 	flags.BoolVar(&c.batch.Update, "update", false, "write the goldens of the scenarios whose lines all hold")
-	flags.VarP((*positive)(&c.batch.Jobs), "jobs", "j", "how many scenarios to run at once (default: one a processor)")
+	jobsFlag(cmd, &c.batch.Jobs)
 	flags.Var((*positive)(&c.batch.Count), "count", "run each scenario N times, and fail if its transcript varies")
 	flags.BoolVar(&c.batch.FailFast, "fail-fast", false, "start no more scenarios once one has failed")
 	flags.StringVar(&c.shard, "shard", "", "run only part `I/N` of the scenarios, counting from 1")
@@ -80,7 +80,7 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 		progress.Step()
 	})
 	closed, covered := reporters.Close(summary), c.cover.report(cmd, c.json)
-	return cmp.Or(closed, context.Cause(ctx), verdictOf(summary), covered)
+	return cmp.Or(closed, context.Cause(ctx), verdictOf(summary.Failed, summary.Broken), covered)
 }
 
 func (c *runCommand) runner(cmd *cobra.Command) (_ *suite.Runner, err error) {
@@ -118,14 +118,4 @@ func (c *runCommand) reporters(cmd *cobra.Command, progress *report.Progress) (r
 	}
 	junit, err := report.NewJUnit(c.junit)
 	return append(all, junit), err
-}
-
-func verdictOf(summary suite.Summary) error {
-	switch {
-	case summary.Broken > 0:
-		return errCouldNotRun
-	case summary.Failed > 0:
-		return errFailed
-	}
-	return nil
 }
