@@ -81,7 +81,7 @@ func hangLine(run Run) int {
 type Report struct {
 	Same      int      `json:"same"`
 	Different int      `json:"different"`
-	NotRun    int      `json:"notRun"`
+	NotRun    int      `json:"not_run"`
 	Failing   int      `json:"failing"` // of the same ones, those with a line that fails on both sides
 	Results   []Result `json:"results"` // all but the same ones
 }
