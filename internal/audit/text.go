@@ -25,7 +25,7 @@ func (r Report) Write(w io.Writer, palette term.Palette) error {
 	var counts []string
 	for _, severity := range []Severity{Fault, Warning, Note} {
 		if n := r.Count(severity); n > 0 {
-			counts = append(counts, plural(n, string(severity)))
+			counts = append(counts, term.Count(n, string(severity)))
 		}
 	}
 	if len(counts) == 0 {
@@ -35,7 +35,7 @@ func (r Report) Write(w io.Writer, palette term.Palette) error {
 	for _, skill := range r.Skills {
 		files[skill.File] = true
 	}
-	fmt.Fprintf(&out, "%s, %s and %s on %s: %s\n", plural(len(files), "skill"), plural(len(r.Agents), "agent"), plural(r.Rules, "rule"),
+	fmt.Fprintf(&out, "%s, %s and %s on %s: %s\n", term.Count(len(files), "skill"), term.Count(len(r.Agents), "agent"), term.Count(r.Rules, "rule"),
 		term.Visible(and(r.Targets)), strings.Join(counts, ", "))
 	_, err := io.WriteString(w, out.String())
 	return err
@@ -120,10 +120,3 @@ func (r Report) verdicts(e *Example) string {
 }
 
 func and(names []string) string { return strings.Join(names, " and ") }
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

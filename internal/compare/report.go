@@ -10,6 +10,7 @@ import (
 	"github.com/skillsim/skillsim/internal/scenario"
 	"github.com/skillsim/skillsim/internal/source"
 	"github.com/skillsim/skillsim/internal/target"
+	"github.com/skillsim/skillsim/internal/term"
 )
 
 // A Setup is how one side plays a scenario.
@@ -118,12 +119,12 @@ func (r *Report) Verdict() string {
 	case r.Total() == 1:
 		line = verdict(all)
 	case r.Different == 0:
-		line = "no difference in " + plural(r.Same, "run")
+		line = "no difference in " + term.Count(r.Same, "run")
 	default:
 		line = fmt.Sprintf("%d of %d runs changed: %s", r.Different, r.Total(), verdict(all))
 	}
 	if r.Failing > 0 {
-		line += fmt.Sprintf("; %s failing the same way on both sides", plural(r.Failing, "run"))
+		line += fmt.Sprintf("; %s failing the same way on both sides", term.Count(r.Failing, "run"))
 	}
 	if r.NotRun > 0 {
 		line += fmt.Sprintf("; %d could not be compared", r.NotRun)

@@ -1,11 +1,11 @@
 package compare
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/skillsim/skillsim/internal/event"
+	"github.com/skillsim/skillsim/internal/term"
 )
 
 // A tally counts the edits of one kind. Under one line, an edit on each side
@@ -86,16 +86,5 @@ func (w wording) phrase(n int, verb string) string {
 	if n == 0 {
 		return ""
 	}
-	return plural(n, w.noun) + " " + verb
-}
-
-func plural(n int, noun string) string {
-	switch {
-	case n == 1:
-		return "1 " + noun
-	case strings.HasSuffix(noun, "ch"):
-		return fmt.Sprintf("%d %ses", n, noun)
-	default:
-		return fmt.Sprintf("%d %ss", n, noun)
-	}
+	return term.Count(n, w.noun) + " " + verb
 }
