@@ -9,6 +9,7 @@ import (
 
 	"github.com/skillsim/skillsim/engine"
 	"github.com/skillsim/skillsim/internal/explain"
+	"github.com/skillsim/skillsim/internal/permission"
 	"github.com/skillsim/skillsim/internal/project"
 	"github.com/skillsim/skillsim/internal/target/embedded"
 )
@@ -97,7 +98,15 @@ func (a *auditor) reportRule(r engine.Rule, f Finding) {
 	a.report(f)
 }
 
-func describe(r engine.Rule) string {
-	r.Written = embedded.Rule(r).Pattern
-	return r.String()
+// describe spells a rule without any credential in it.
+func describe(r engine.Rule) string { return embedded.Rule(r).String() }
+
+// cite spells one of the user's rules, and where it is.
+func (a *auditor) cite(r engine.Rule) string {
+	return describe(r) + " at " + a.live.Short(r.Pos.String())
+}
+
+// identity is the same for one written rule under every profile.
+func identity(r engine.Rule) string {
+	return r.Pos.String() + " " + permission.Meant(r.Action) + " " + r.AsWritten()
 }

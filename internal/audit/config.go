@@ -10,7 +10,6 @@ import (
 	"github.com/skillsim/skillsim/engine"
 	"github.com/skillsim/skillsim/internal/document"
 	"github.com/skillsim/skillsim/internal/explain"
-	"github.com/skillsim/skillsim/internal/permission"
 	"github.com/skillsim/skillsim/internal/source"
 )
 
@@ -111,9 +110,4 @@ func (a *auditor) unheeded(agent string, n document.Node) *Example {
 		}
 	}
 	return nil
-}
-
-// identity is the same for one written rule under every profile.
-func identity(r engine.Rule) string {
-	return r.Pos.String() + " " + permission.Meant(r.Action) + " " + r.AsWritten()
 }

@@ -121,7 +121,7 @@ func (a *auditor) checkReopened() {
 			if matched := a.matched(c.Agent, action, c.Resource); len(matched) > 0 && matched[0] == r.Rule && a.Verdict(c) == explain.Verdict(engine.Allow) {
 				a.reportRule(r.Rule, Finding{
 					Kind: Reopened, Severity: Warning, Example: example(c), cause: identity(deny.Rule),
-					Message: fmt.Sprintf("lifts the top-level denies for this agent, such as %s at %s", describe(deny.Rule), a.live.Short(deny.Pos.String())),
+					Message: "lifts the top-level denies for this agent, such as " + a.cite(deny.Rule),
 					Fix:     "remove the line, or repeat the denies below it",
 				})
 				break

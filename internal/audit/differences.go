@@ -43,7 +43,7 @@ func ruleDifferences(here, there *auditor, told map[string]bool) []Finding {
 		told[identity(own)] = true
 		instead := "a built-in rule decides"
 		if other.Pos.File != "" {
-			instead = fmt.Sprintf("%s at %s decides", describe(other), here.live.Short(other.Pos.String()))
+			instead = here.cite(other) + " decides"
 		} else if _, err := there.Explain(c); err != nil {
 			instead = "there is no such agent"
 		}

@@ -90,7 +90,7 @@ func (a *auditor) covered(r explain.Owned, c explain.Call) *Finding {
 	}
 	f := &Finding{
 		Kind: DeadRule, Severity: Fault, Example: example(c), cause: identity(winner),
-		Message: fmt.Sprintf("never decides: %s at %s covers it and wins", describe(winner), a.live.Short(winner.Pos.String())),
+		Message: fmt.Sprintf("never decides: %s covers it and wins", a.cite(winner)),
 		Fix:     "the last rule that matches wins, so move it below that one, or remove it",
 	}
 	switch {

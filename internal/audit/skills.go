@@ -173,7 +173,7 @@ func (a *auditor) reportFiles(skill engine.Skill, c explain.Call, d engine.Decis
 	r := d.Matched[0]
 	rule := "the built-in rule " + describe(r)
 	if r.Pos.File != "" {
-		rule = describe(r) + " at " + a.live.Short(r.Pos.String())
+		rule = a.cite(r)
 	}
 	if c.Agent == a.Engine.Mode() {
 		c.Agent = ""

@@ -75,9 +75,8 @@ func (t *Tally) addRule(run Run, rule event.Rule, used bool) {
 	if rule.File == "" {
 		return
 	}
-	if origin, ok := run.Origin(source.Pos{File: rule.File, Line: rule.Line}); ok {
-		name := fmt.Sprintf("%s %q %s", rule.Action, rule.Pattern, rule.Effect)
-		t.add(key{origin, permission.Meant(rule.Action), rule.Pattern}, entry{name, used})
+	if origin, ok := run.Origin(rule.Pos()); ok {
+		t.add(key{origin, permission.Meant(rule.Action), rule.Pattern}, entry{rule.String(), used})
 	}
 }
 

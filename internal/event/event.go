@@ -2,7 +2,12 @@
 // terminal view and reports read nothing else, so they work on every target.
 package event
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+
+	"github.com/skillsim/skillsim/internal/source"
+)
 
 // A Kind says what happened, and so which fields of an [Event] are set.
 type Kind string
@@ -92,6 +97,12 @@ type Rule struct {
 	File    string `json:"file,omitempty"` // empty for a built-in rule
 	Line    int    `json:"line,omitempty"`
 }
+
+// String spells the rule without where it was written.
+func (r Rule) String() string { return fmt.Sprintf("%s %q %s", r.Action, r.Pattern, r.Effect) }
+
+// Pos is where the rule was written.
+func (r Rule) Pos() source.Pos { return source.Pos{File: r.File, Line: r.Line} }
 
 // An Event is one thing that happened in a run.
 type Event struct {

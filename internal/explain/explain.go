@@ -153,7 +153,7 @@ func missed(e *engine.Engine, agent string, x engine.Explanation) []engine.Rule 
 func (a Answer) agrees(b Answer) bool {
 	return a.Agent == b.Agent && a.Verdict == b.Verdict && a.Reason == b.Reason && slices.EqualFunc(a.Checks, b.Checks, func(x, y event.Check) bool {
 		return x.Action == y.Action && x.Resource == y.Resource && x.Effect == y.Effect && x.By == y.By &&
-			(x.Rule == nil || x.Rule.File == y.Rule.File && x.Rule.Line == y.Rule.Line)
+			(x.Rule == nil || y.Rule != nil && x.Rule.Pos() == y.Rule.Pos())
 	})
 }
 
@@ -172,7 +172,7 @@ func (a Answer) Text(palette term.Palette) string {
 		lines = append(lines, transcript.Check(check)...)
 	}
 	for _, r := range a.Missed {
-		lines = append(lines, term.Visible(fmt.Sprintf("no match for %s %q %s  %s:%d", r.Action, r.Pattern, r.Effect, r.File, r.Line)))
+		lines = append(lines, term.Visible(fmt.Sprintf("no match for %v  %v", r, r.Pos())))
 	}
 	return strings.Join(lines, "\n  ") + "\n"
 }

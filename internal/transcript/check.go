@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/skillsim/skillsim/internal/event"
-	"github.com/skillsim/skillsim/internal/source"
 	"github.com/skillsim/skillsim/internal/term"
 )
 
@@ -39,6 +38,5 @@ func Check(check event.Check) []string {
 }
 
 func rule(r event.Rule) string {
-	pos := source.Pos{File: r.File, Line: r.Line}
-	return term.Visible(columns(fmt.Sprintf("%s %q %s", r.Action, r.Pattern, r.Effect), pos.String(), "("+r.Layer+")"))
+	return term.Visible(columns(r.String(), r.Pos().String(), "("+r.Layer+")"))
 }
