@@ -117,6 +117,9 @@ func (r *Repository) Placement(asGlobal bool) Placement {
 	return Placement{Dest: world.Project, Dir: world.Project + strings.TrimPrefix(r.base, r.root)}
 }
 
+// Dirs returns the repository's root, and the directory in it whose set-up the suite is about.
+func (r *Repository) Dirs() (root, base string) { return r.root, r.base }
+
 // Top returns the directory of the repository that becomes p.Dest.
 func (r *Repository) Top(p Placement) string {
 	if p.Dest == world.Project {

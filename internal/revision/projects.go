@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"github.com/skillsim/skillsim/internal/project"
-	"github.com/skillsim/skillsim/internal/world"
 )
 
 // Projects gives scenarios their projects as they were at one revision. It copies
@@ -38,7 +37,7 @@ func (p *Projects) Of(ctx context.Context, now project.Source) (project.Source, 
 	if err != nil {
 		return now, err
 	}
-	root, base := repo.Top(project.Placement{Dest: world.Project}), repo.Top(project.Placement{})
+	root, base := repo.Dirs()
 	dir, err := p.copyOf(ctx, root)
 	if err != nil {
 		return now, fmt.Errorf("%q is no directory, and cannot be read as a revision: %w", p.rev, err)
