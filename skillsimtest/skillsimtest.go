@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/skillsim/skillsim/internal/player"
+	"github.com/skillsim/skillsim/internal/project"
 	"github.com/skillsim/skillsim/internal/report"
 	"github.com/skillsim/skillsim/internal/scenario"
 	"github.com/skillsim/skillsim/internal/suite"
@@ -24,13 +25,35 @@ import (
 
 // Options mirror the flags of skillsim run. The zero value gives its defaults.
 type Options struct {
-	Target   string        // as --target; empty for the profiles that each scenario lists
-	Fixtures string        // as --fixtures
-	Timeout  time.Duration // as --timeout
-	NoSkips  bool          // as --no-skips
+	Target     string        // as --target; empty for the profiles that each scenario lists
+	Fixtures   string        // as --fixtures
+	Timeout    time.Duration // as --timeout
+	NoSkips    bool          // as --no-skips
+	AllowLinks []string      // as --allow-link
 	// Update writes the goldens of the scenarios whose lines all hold. It removes
 	// none, since go test may have been told to run only some.
 	Update bool
+}
+
+// batch returns the options of a run, less its target.
+func (o Options) batch() suite.Options {
+	batch := suite.Options{Update: o.Update, Play: player.Options{
+		Fixtures: o.Fixtures, Timeout: o.Timeout, NoSkips: o.NoSkips,
+		Project: project.Source{AllowLinks: o.AllowLinks, Cache: new(project.Cache)},
+	}}
+	if o.Fixtures != "" {
+		batch.Flags = append(batch.Flags, "--fixtures", o.Fixtures)
+	}
+	if o.Timeout != 0 {
+		batch.Flags = append(batch.Flags, "--timeout", o.Timeout.String())
+	}
+	if o.NoSkips {
+		batch.Flags = append(batch.Flags, "--no-skips")
+	}
+	for _, target := range o.AllowLinks {
+		batch.Flags = append(batch.Flags, "--allow-link", target)
+	}
+	return batch
 }
 
 // Main is the body of TestMain for a package whose Target is a real binary. That
@@ -48,13 +71,7 @@ func Run(t *testing.T, path string, opts Options) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	batch := suite.Options{
-		Update: opts.Update,
-		Play:   player.Options{Fixtures: opts.Fixtures, Timeout: opts.Timeout, NoSkips: opts.NoSkips},
-	}
-	if opts.Fixtures != "" {
-		batch.Flags = []string{"--fixtures", opts.Fixtures}
-	}
+	batch := opts.batch()
 	if opts.Target != "" {
 		if batch.Target, err = resolve.Target(t.Context(), opts.Target, resolve.Options{}); err != nil {
 			t.Fatal(err)

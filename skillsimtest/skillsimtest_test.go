@@ -16,7 +16,7 @@ const suiteVariable = "SKILLSIMTEST_SUITE"
 // TestRun runs itself again as a user's test, since a failing subtest cannot be seen from within.
 func TestRun(t *testing.T) {
 	if dir := os.Getenv(suiteVariable); dir != "" {
-		skillsimtest.Run(t, dir, skillsimtest.Options{Update: true})
+		skillsimtest.Run(t, dir, skillsimtest.Options{Update: true, NoSkips: true, AllowLinks: []string{"team"}})
 		return
 	}
 	dir := t.TempDir()
@@ -31,7 +31,10 @@ func TestRun(t *testing.T) {
 	if err == nil {
 		t.Error("the test passed")
 	}
-	for _, want := range []string{"--- PASS: TestRun/chat/good/reference", "--- FAIL: TestRun/chat/bad/reference", "bad.txtar:3: the mode is build"} {
+	for _, want := range []string{
+		"--- PASS: TestRun/chat/good/reference", "--- FAIL: TestRun/chat/bad/reference", "bad.txtar:3: the mode is build",
+		"bad.txtar --target reference --no-skips --allow-link team\n",
+	} {
 		if !strings.Contains(string(output), want) {
 			t.Errorf("no %q in:\n%s", want, output)
 		}
