@@ -46,14 +46,16 @@ func (e *Engine) shellDirectories(workdir string, paths []string) []string {
 }
 
 func (e *Engine) runShell(ctx context.Context, line, dir string) (output, error) {
-	if !e.place.IsDir(dir) {
+	// A process starts in the directory itself, not in a link to it.
+	start, err := e.place.FS.RealPath(dir)
+	if err != nil || !e.place.IsDir(start) {
 		return output{}, failure("The working directory does not exist: %s", dir)
 	}
 	env := map[string]string{}
 	maps.Copy(env, e.place.Env)
 	env["HOME"] = e.place.Home
 	var merged strings.Builder
-	exit, err := shell.Run(ctx, shell.Job{FS: e.place.FS, Dir: dir, Env: env, Stubs: e.stubs, Script: line, Stdout: &merged, Stderr: &merged})
+	exit, err := shell.Run(ctx, shell.Job{FS: e.place.FS, Dir: start, Env: env, Stubs: e.stubs, Script: line, Stdout: &merged, Stderr: &merged})
 	if err != nil {
 		return output{}, fmt.Errorf("shell: %w", err)
 	}
