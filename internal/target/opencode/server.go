@@ -86,7 +86,8 @@ func (s *server) start(ctx context.Context, setup target.Setup, inline []byte) e
 	case port := <-s.port:
 		dial := func(context.Context, string, string) (net.Conn, error) { return s.process.Dial(port) }
 		s.api = &client{
-			http: &http.Client{Transport: &http.Transport{DialContext: dial, MaxIdleConnsPerHost: 4}},
+			// The server closes an idle connection at a time of its own, and a POST that meets that cannot be sent again.
+			http: &http.Client{Transport: &http.Transport{DialContext: dial, DisableKeepAlives: true}},
 			base: "http://127.0.0.1:" + strconv.Itoa(port), password: s.secret,
 			dir: s.paths.outward(setup.Dir), paths: s.paths,
 		}
