@@ -17,11 +17,9 @@ func Unreadable(file string, err error) *Error {
 	return Errorf(Pos{File: file}, "cannot be read (%v)", err)
 }
 
-// Replace leaves the old file or the new one, whatever happens. It writes through a link.
+// Replace leaves the old file or the new one, whatever happens. A link at path is
+// itself replaced, so that one in a stranger's directory cannot aim the write elsewhere.
 func Replace(path string, data []byte) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
 	if err := renameio.WriteFile(path, data, 0o666, renameio.WithTempDir(filepath.Dir(path))); err != nil {
 		return fmt.Errorf("cannot write %s, which is unchanged: %w", path, err)
 	}

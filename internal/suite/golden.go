@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -95,7 +96,7 @@ func (g golden) write(f File, text string) error {
 		if err := os.MkdirAll(filepath.Dir(g.path), 0o777); err != nil {
 			return err
 		}
-		return source.Replace(g.path, []byte(text))
+		return g.replace([]byte(text))
 	}
 	archive, err := scenario.ReadFile(g.path)
 	if err != nil {
@@ -105,7 +106,13 @@ func (g golden) write(f File, text string) error {
 	if !ok {
 		return source.Errorf(source.Pos{File: g.path}, "a golden can only be written into UTF-8 text").WithHint("save the scenario as UTF-8")
 	}
-	return source.Replace(g.path, updated)
+	return g.replace(updated)
+}
+
+// replace writes through a link, which reading the golden has already vetted.
+func (g golden) replace(data []byte) error {
+	target, _ := filepath.EvalSymlinks(g.path) // a new golden has none
+	return source.Replace(cmp.Or(target, g.path), data)
 }
 
 // unified returns a unified diff, without the command line that would head it.
