@@ -103,7 +103,20 @@ func (g *generator) agents() {
 	}
 }
 
+// contested returns rules that ask for everything but one denied pattern.
+func (g *generator) contested() string {
+	var actions []string
+	for _, action := range g.some(2, 4, "read", "edit", "bash", "skill", "external_directory") {
+		denied := g.pick(patternsFor(action)[2:]...)
+		actions = append(actions, member(action, object([]string{member("*", `"ask"`), member(denied, `"deny"`)})))
+	}
+	return object(actions)
+}
+
 func (g *generator) configs() {
+	if g.eventful {
+		g.file(".opencode/opencode.jsonc", object([]string{member("permission", g.contested())})+"\n")
+	}
 	for _, name := range g.some(1, 3, "opencode.json", "opencode.json", "opencode.jsonc", ".opencode/opencode.json", "src/opencode.json",
 		"~/.config/opencode/opencode.json", "~/.config/opencode/opencode.jsonc", "~/.opencode/opencode.json") {
 		members := g.rules()

@@ -9,14 +9,21 @@ import (
 const minCalls = 10
 
 func (g *generator) conversation() {
+	sessions := 1
 	for turn, calls := 1, 0; calls < minCalls+minCalls/2; turn++ {
 		if turn > 1 && g.chance(15) {
 			g.line("new")
+			sessions++
+		} else if g.eventful && turn > 1 && g.chance(25) {
+			g.line(strings.Fields(g.pick("compact", "compact", "resume "+strconv.Itoa(g.between(1, sessions))))...)
 		}
 		if g.chance(50) {
 			g.line("agent", g.pick(g.modes...))
 		}
 		answer := strings.SplitN(g.pick("once", "once", "once", "always", "always", "reject", "reject Try another way"), " ", 2)
+		if g.eventful && g.chance(40) {
+			answer = []string{"always"}
+		}
 		g.line(append([]string{"answer"}, answer...)...)
 		g.line("user", "Turn "+strconv.Itoa(turn))
 		n := g.between(2, 5)
@@ -27,8 +34,22 @@ func (g *generator) conversation() {
 			g.step()
 		}
 		calls += n
+		if g.eventful && answer[0] == "once" {
+			g.crowdedResponse()
+		}
 		g.line("say", "Done.")
 	}
+}
+
+// crowdedResponse is several calls at once, which only read, so that they cannot race.
+// It may also fill the window.
+func (g *generator) crowdedResponse() {
+	if g.chance(30) {
+		g.line("usage", "input=195000", "output=10")
+	}
+	g.line("call", "read", "path="+g.path())
+	g.line("also", "skill", "id="+g.pick(append([]string{"missing"}, g.skillIDs...)...))
+	g.line("also", "glob", "pattern=*.md")
 }
 
 func (g *generator) step() {

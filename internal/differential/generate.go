@@ -16,6 +16,9 @@ import (
 type generator struct {
 	*rand.Rand
 	lists bool // the profile reads the list forms of config
+	// eventful adds what chance alone rarely brings about: approvals that meet
+	// denies, several calls in a response, summaries and reopened sessions.
+	eventful bool
 
 	archive txtar.Archive
 	script  strings.Builder
@@ -31,6 +34,7 @@ func generate(seed uint64, profile string) []byte {
 	g := &generator{
 		Rand:      rand.New(rand.NewPCG(seed, 0)),
 		lists:     profile == "opencode-2",
+		eventful:  seed%4 == 0,
 		modes:     []string{"build", "build", "plan"},
 		subagents: []string{"general", "explore"},
 	}

@@ -38,7 +38,7 @@ func TestEverySeedIsAScenarioOfEnoughCalls(t *testing.T) {
 func TestAChangedBehaviourIsFound(t *testing.T) {
 	for _, change := range []string{"rule-order=longest", "always=yields-to-deny", "skill-files=none", "config-merge=append", "always-saves=resource"} {
 		c, out := newContest(t, "opencode-1", "opencode-1,"+change)
-		if err := c.run(t.Context(), 1, 25, 2); !errors.Is(err, errDisagree) {
+		if err := c.run(t.Context(), 1, 40, 2); !errors.Is(err, errDisagree) {
 			t.Errorf("%s: got %v\n%s", change, err, out)
 		}
 	}
