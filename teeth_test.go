@@ -15,18 +15,27 @@ import (
 	"github.com/skillsim/skillsim/internal/target/embedded"
 )
 
-// TestTeeth shows that the suite would notice a behaviour of the reference page
-// going wrong: each of its values fails an assertion of a scenario that is written
-// for another value. Goldens do not count, since --update would accept the change.
+// invalidConfig decides whether the agent starts at all, which no assertion can
+// see. It has a test of its own.
+const invalidConfig = "invalid-config"
+
+// TestTeeth shows that the suite would notice any behaviour going wrong: each
+// value of each behaviour fails an assertion of a scenario that is written for
+// another value. Goldens do not count, since --update would accept the change.
 func TestTeeth(t *testing.T) {
-	ofReference := slices.DeleteFunc(loadTrials(t), func(tr trial) bool { return tr.profile != reference })
+	all := loadTrials(t)
+	ofReference := slices.DeleteFunc(slices.Clone(all), func(tr trial) bool { return tr.profile != reference })
 	promised := promisedBehaviours(t)
 
 	for _, behaviour := range engine.Behaviours() {
-		if !slices.Contains(promised, behaviour.Name) {
+		if behaviour.Name == invalidConfig {
 			continue
 		}
-		trials := likeliestFirst(ofReference, behaviour)
+		trials := all
+		if slices.Contains(promised, behaviour.Name) {
+			trials = ofReference
+		}
+		trials = likeliestFirst(trials, behaviour)
 		for _, value := range behaviour.Values {
 			t.Run(behaviour.Name+"="+value, func(t *testing.T) {
 				t.Parallel()
@@ -38,6 +47,19 @@ func TestTeeth(t *testing.T) {
 				}
 				t.Error("no scenario fails an assertion under this value; add one that depends on the behaviour")
 			})
+		}
+	}
+}
+
+func TestInvalidConfigDecidesTheStart(t *testing.T) {
+	s, err := scenario.Parse("typo.txtar", []byte("mode build\n-- opencode.json --\n"+`{"permission": {"edit": "dney"}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for value, starts := range map[string]bool{"drop": true, "error": false} {
+		_, err := player.Play(t.Context(), s, changed(t, reference, invalidConfig, value), player.Options{})
+		if (err == nil) != starts {
+			t.Errorf("%s=%s: got error %v, want a start: %t", invalidConfig, value, err, starts)
 		}
 	}
 }
