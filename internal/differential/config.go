@@ -103,14 +103,14 @@ func (g *generator) agents() {
 	}
 }
 
-// contested returns rules that ask for everything but one denied pattern.
+// contested returns rules that ask for everything but what they deny, both of which calls often meet.
 func (g *generator) contested() string {
-	var actions []string
-	for _, action := range g.some(2, 4, "read", "edit", "bash", "skill", "external_directory") {
-		denied := g.pick(patternsFor(action)[2:]...)
-		actions = append(actions, member(action, object([]string{member("*", `"ask"`), member(denied, `"deny"`)})))
+	deny := func(action string, patterns ...string) string {
+		return member(action, object([]string{member("*", `"ask"`), member(g.pick(patterns...), `"deny"`)}))
 	}
-	return object(actions)
+	return object([]string{
+		deny("read", "*.md", "*.env*", "*.txt"), deny("edit", "*.md", "*.env*", "*.txt"), deny("bash", "cat *.env*", "git status *", "* > *"),
+	})
 }
 
 func (g *generator) configs() {
