@@ -2,7 +2,7 @@
 //
 // The target pulls. A user line calls the agent, which asks the model, which is
 // the player again: it plays on through assertions and passive lines until a line
-// answers the request. So a run needs no goroutine and no lock.
+// answers the request. So a run is one goroutine, and needs no lock.
 package player
 
 import (
@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"sync/atomic"
 	"time"
 
 	"github.com/skillsim/skillsim/engine"
@@ -72,19 +73,30 @@ var (
 // Play plays a scenario on a target, in a world of its own. The error says why
 // it could not be played to its end: it is the context's or a [*source.Error].
 // The outcome holds whatever happened until then.
-func Play(ctx context.Context, s *scenario.Scenario, t target.Target, opts Options) (outcome Outcome, err error) {
+func Play(ctx context.Context, s *scenario.Scenario, t target.Target, opts Options) (Outcome, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	p := newPlayer(ctx, cancel, s, t, opts)
+	newWorld := world.NewPrivate
+	if t.Info().Real {
+		newWorld = world.New
+	}
+	var err error
+	if p.world, err = newWorld(); err != nil {
+		return Outcome{}, p.locate(err)
+	}
+	return p.watch()
+}
+
+func (p *player) run() {
 	defer func() {
 		if r := recover(); r != nil {
-			outcome, err = p.Outcome, source.Errorf(s.Pos(p.step.Line), "internal error: %v\n%s", r, debug.Stack())
+			p.err = source.Errorf(p.scenario.Pos(p.step.Line), "internal error: %v\n%s", r, debug.Stack())
 		}
 	}()
 	if err := p.play(); err != nil {
 		p.stop(err)
 	}
-	return p.Outcome, p.err
 }
 
 type player struct {
@@ -96,6 +108,7 @@ type player struct {
 	ctx    context.Context // held because the target calls back in mid-step
 	cancel context.CancelCauseFunc
 	timer  *time.Timer
+	timed  atomic.Pointer[step] // the step that the timer runs for
 	over   bool
 	err    error
 
@@ -134,13 +147,6 @@ func newPlayer(ctx context.Context, cancel context.CancelCauseFunc, s *scenario.
 }
 
 func (p *player) play() (err error) {
-	newWorld := world.NewPrivate
-	if p.target.Info().Real {
-		newWorld = world.New
-	}
-	if p.world, err = newWorld(); err != nil {
-		return err
-	}
 	defer func() { err = cmp.Or(err, p.world.Close()) }()
 	setup, err := p.setUp()
 	if err != nil {
@@ -174,10 +180,11 @@ func (p *player) play() (err error) {
 // take moves on to the next step, whose time starts now.
 func (p *player) take() step {
 	p.step = p.steps[p.next]
-	p.next++
 	if p.timer != nil {
+		p.timed.Store(&p.steps[p.next])
 		p.timer.Reset(p.opts.Timeout)
 	}
+	p.next++
 	return p.step
 }
 
@@ -204,8 +211,9 @@ func (p *player) stop(err error) {
 	}
 	switch cause := context.Cause(p.ctx); {
 	case errors.Is(cause, errHang):
-		p.emit(event.Event{Kind: event.Hang, Text: "the step ran out of time"})
-		p.failf("the step did not end within %v", p.opts.Timeout).Details = []string{"if it is only slow, raise --timeout"}
+		e, failure := p.hang(p.step)
+		p.emit(e)
+		p.Failures = append(p.Failures, failure)
 	case cause != nil:
 		p.err = cause
 	case !errors.Is(err, errors.ErrUnsupported):

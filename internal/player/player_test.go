@@ -8,7 +8,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
+	"github.com/skillsim/skillsim/internal/event"
 	"github.com/skillsim/skillsim/internal/scenario"
 	"github.com/skillsim/skillsim/internal/target"
 	"github.com/skillsim/skillsim/internal/target/embedded"
@@ -114,6 +117,30 @@ func TestInterruptIsNoFailure(t *testing.T) {
 	if !errors.Is(err, context.Canceled) || len(outcome.Failures) > 0 {
 		t.Errorf("got %+v, %v", outcome, err)
 	}
+}
+
+func TestADeafStepIsLeftBehind(t *testing.T) {
+	s, reference := prepare(t, "new\ntab\nmode never")
+	tmp := t.TempDir()
+	t.Setenv("TMPDIR", tmp)
+	synctest.Test(t, func(t *testing.T) {
+		release := make(chan struct{})
+		defer close(release)
+		deaf := tabTarget{Target: reference, tab: func(context.Context) error { <-release; return nil }}
+
+		outcome, err := Play(t.Context(), s, deaf, Options{})
+		if err != nil || len(outcome.Failures) != 1 || outcome.Failures[0].Line != 2 || outcome.Events[0].Kind != event.Hang {
+			t.Errorf("out of time: got %+v, %v", outcome, err)
+		}
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		if outcome, err := Play(ctx, s, deaf, Options{}); !errors.Is(err, context.DeadlineExceeded) || len(outcome.Failures) > 0 {
+			t.Errorf("interrupted: got %+v, %v", outcome, err)
+		}
+		if left, err := os.ReadDir(tmp); err != nil || len(left) > 0 {
+			t.Errorf("worlds are left: %v, %v", left, err)
+		}
+	})
 }
 
 func TestTilde(t *testing.T) {
