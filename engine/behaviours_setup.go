@@ -50,6 +50,8 @@ func (p *Profile) configBehaviours() []binding {
 			"Whether a leading ~/ is expanded in any pattern, or only for read, edit and external_directory."),
 		flag(&c.KeepBrokenAgents, "broken-agents", "stripped", columns{"dropped", "stripped", "dropped"},
 			"An agent whose frontmatter is not valid YAML is left out, or loaded without it. Even stripped leaves it out if it has CRLF line endings or an unquoted colon."),
+		enum(&c.InlineMaps, "inline-maps", columns{"kept", "quoted", "quoted"},
+			"When an agent's frontmatter needs its unquoted colons repaired, a map in braces stays a map, or becomes a string."),
 		flag(&p.sortsAgents, "agent-order", "by-name", columns{"by-name", "by-name", "as-defined"},
 			"The order of custom agents. The first is the mode when build and plan are disabled."),
 		flag(&c.DisableForgets, "disabled-agents", "forgotten", columns{"remembered", "remembered", "forgotten"},

@@ -7,12 +7,13 @@ import (
 
 	"github.com/skillsim/skillsim/internal/layout"
 	"github.com/skillsim/skillsim/internal/source"
+	"github.com/skillsim/skillsim/internal/vfs"
 )
 
 // instructionsIn returns a file's text under its name, or nothing: instructions
 // are optional, wherever they are named.
-func (e *Engine) instructionsIn(file string) string {
-	data, err := e.place.FS.ReadFile(file)
+func instructionsIn(fsys FS, file string) string {
+	data, err := fsys.ReadFile(file)
 	if err != nil {
 		return ""
 	}
@@ -22,8 +23,9 @@ func (e *Engine) instructionsIn(file string) string {
 // readInstructions returns those of the system prompt.
 func (e *Engine) readInstructions() string {
 	var b strings.Builder
+	fsys := vfs.Metered(e.place.FS)
 	for _, file := range e.place.InstructionFiles(e.config.Instructions) {
-		b.WriteString(e.instructionsIn(file))
+		b.WriteString(instructionsIn(fsys, file))
 	}
 	return b.String()
 }
@@ -51,7 +53,7 @@ func (e *Engine) nearbyInstructions(h *history, file string) string {
 		if name == file || h.instructed[name] {
 			continue
 		}
-		if text := e.instructionsIn(name); text != "" {
+		if text := instructionsIn(e.place.FS, name); text != "" {
 			b.WriteString("\n\n<system-reminder>\n" + text + "</system-reminder>")
 			if h.instructed == nil {
 				h.instructed = map[string]bool{}

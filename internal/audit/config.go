@@ -73,7 +73,7 @@ func (a *auditor) lostCall(pos source.Pos) *Example {
 	var root document.Node
 	if m := agentFile.FindStringSubmatch(pos.File); m == nil {
 		root, _ = document.JSON(pos.File, source.Text(data))
-	} else if md, fault := document.ParseMarkdown(pos.File, data); fault == nil {
+	} else if md, fault := document.ParseMarkdown(pos.File, data, document.Quoted); fault == nil {
 		agent, root = m[1], md.Front
 	} else {
 		return example(explain.Call{Agent: m[1], Action: "edit", Resource: "notes.txt"})

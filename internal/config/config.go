@@ -5,6 +5,7 @@ package config
 import (
 	"slices"
 
+	"github.com/skillsim/skillsim/internal/document"
 	"github.com/skillsim/skillsim/internal/permission"
 	"github.com/skillsim/skillsim/internal/source"
 )
@@ -26,6 +27,8 @@ type Policy struct {
 	// KeepBrokenAgents loads an agent whose frontmatter cannot be read without it,
 	// unless the repair of unquoted colons rewrote it.
 	KeepBrokenAgents bool
+	// InlineMaps says what the repair of unquoted colons does to an agent's "permission: {edit: deny}".
+	InlineMaps document.InlineMaps
 	// DisableForgets makes a later definition of a disabled agent start from nothing.
 	DisableForgets bool
 }

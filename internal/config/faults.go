@@ -68,6 +68,9 @@ func (l *loader) expect(n document.Node, kinds ...document.Kind) bool {
 	if n.Kind == document.Null && strings.HasSuffix(n.Pos.File, ".md") {
 		hint += ", and indent what belongs to it with spaces, not tabs"
 	}
+	if n.Kind == document.String && strings.HasPrefix(n.Text, "{") && strings.HasSuffix(n.Pos.File, ".md") {
+		hint = "close its braces, and quote any other value that holds a colon: either slip turns a map in braces into text"
+	}
 	l.reject(source.Errorf(n.Pos, "%s is %s", subject, n.Kind).WithHint(hint))
 	return false
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/skillsim/skillsim/internal/layout"
 	"github.com/skillsim/skillsim/internal/permission"
 	"github.com/skillsim/skillsim/internal/source"
+	"github.com/skillsim/skillsim/internal/vfs"
 )
 
 type loader struct {
@@ -31,6 +32,7 @@ func newLoader(place layout.Place, policy Policy) *loader {
 // Load reads the config that an agent at place would read from its sources.
 // The error joins a [*source.Error] for each fault that stops it.
 func Load(place layout.Place, sources []layout.Source, policy Policy) (Config, error) {
+	place.FS = vfs.Metered(place.FS)
 	l := newLoader(place, policy)
 	for _, s := range sources {
 		switch {

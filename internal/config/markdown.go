@@ -16,7 +16,7 @@ import (
 func (l *loader) readAgentFiles(configDir string) {
 	for _, sub := range [...]string{"agent", "agents", "mode", "modes"} {
 		dir, primary := configDir+"/"+sub, strings.HasPrefix(sub, "mode")
-		err := vfs.Walk(l.place.FS, dir, true, func(entry vfs.Entry) error {
+		for _, entry := range l.entries(dir) {
 			switch name, isMarkdown := strings.CutSuffix(entry.Rel, ".md"); {
 			case entry.Err != nil:
 				l.drop(source.Unreadable(entry.Path, entry.Err), "it is skipped")
@@ -26,12 +26,22 @@ func (l *loader) readAgentFiles(configDir string) {
 			default:
 				l.readAgentFile(entry.Path, definition{name: name, layer: permission.AgentFile, primary: primary, optional: primary})
 			}
-			return nil
-		})
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			l.drop(source.Unreadable(dir, err), "its agents are skipped")
 		}
 	}
+}
+
+// entries returns all that is below a directory of agents, or nothing if it cannot be listed whole.
+func (l *loader) entries(dir string) []vfs.Entry {
+	var entries []vfs.Entry
+	err := vfs.Walk(l.place.FS, dir, true, func(entry vfs.Entry) error {
+		entries = append(entries, entry)
+		return nil
+	})
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		l.drop(source.Unreadable(dir, err), "its agents are skipped")
+		return nil
+	}
+	return entries
 }
 
 func (l *loader) readAgentFile(file string, d definition) {
@@ -56,7 +66,7 @@ func (l *loader) readMarkdown(file, name string) (document.Markdown, bool) {
 		l.drop(source.Unreadable(file, err), "agent "+name+" is dropped")
 		return document.Markdown{}, false
 	}
-	md, fault := document.ParseMarkdown(file, data)
+	md, fault := document.ParseMarkdown(file, data, l.policy.InlineMaps)
 	if fault == nil && l.policy.KeepBrokenAgents {
 		fault = md.BOMFault()
 	}

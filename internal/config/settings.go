@@ -7,6 +7,7 @@ import (
 
 	"github.com/skillsim/skillsim/internal/document"
 	"github.com/skillsim/skillsim/internal/permission"
+	"github.com/skillsim/skillsim/internal/search"
 	"github.com/skillsim/skillsim/internal/source"
 )
 
@@ -28,6 +29,10 @@ func (l *loader) apply(root document.Node, layer permission.Layer) {
 		l.config.ModeGroups = append(l.config.ModeGroups, l.values(group))
 	}
 	for _, instruction := range l.local(root.Get("instructions")) {
+		if err := search.CheckGlob(instruction.Text); err != nil {
+			l.reject(source.Errorf(instruction.Pos, "%v", err).WithHint("write it as several"))
+			continue
+		}
 		l.config.Instructions = append(l.config.Instructions, instruction.Text)
 	}
 	if experimental := root.Get("experimental"); l.policy.Lists {

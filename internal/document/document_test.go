@@ -28,7 +28,9 @@ func TestJSON(t *testing.T) {
 		{"cut short", "{\n\"a\": 1,\n", "f:2: not valid JSON"},
 		{"a bare secret", `{"a": s3cret}`, "f:1: not valid JSON: invalid literal; check"},
 		{"too deep", strings.Repeat("[", 200) + strings.Repeat("]", 200), "f:1: values are nested"},
-		{"nothing but brackets", strings.Repeat("[", 10<<20), "f:1: the file opens more than"},
+		{"nothing but brackets", strings.Repeat("[", 10<<20), "f:1: values are nested"},
+		{"too many values", "\n[" + strings.Repeat("1,", 1<<20), "f:2: the file holds more than"},
+		{"brackets that are text", fmt.Sprintf("/*%s*/ //%[1]s\n\"\\\"%[1]s\"", strings.Repeat("[", 200)), `"` + strings.Repeat("[", 200)},
 	} {
 		n, err := JSON("f", tt.text)
 		if err != nil && (tt.want == "" || !strings.HasPrefix(err.Error(), tt.want)) || err == nil && outline(n) != tt.want {
@@ -63,9 +65,12 @@ func TestMarkdown(t *testing.T) {
 		{"a repeated key", "---\na: 1\na: 2\n---\n", `f:3: the frontmatter has the key "a" twice`},
 		{"not a map", "---\n- a\n---\n", "f:2: the frontmatter is a list"},
 		{"aliases that multiply", aliasBomb(), "the file holds more than"},
+		{"huge frontmatter", "---\na: " + strings.Repeat("x", maxFrontmatter), "f:1: the frontmatter is longer than"},
+		{"an open brace", "---\na: 1\np: {edit: deny\n---\n", "f:3: the frontmatter is not valid YAML"},
+		{"a map beside a colon", "---\na: b: c\np: {e: d}\n---\n", "{a@2=b: c p@3={e@3=d}} "},
 		{"an alias of itself", "---\na: &a [*a]\n---\n", "f:2: values are nested"},
 	} {
-		md, err := ParseMarkdown("f", []byte(tt.text))
+		md, err := ParseMarkdown("f", []byte(tt.text), Kept)
 		if err == nil {
 			err = md.ShapeFault()
 		}
@@ -99,7 +104,7 @@ func FuzzJSON(f *testing.F) {
 func FuzzMarkdown(f *testing.F) {
 	f.Add("---\nname: a\ndescription: b: c\nx: &y [1]\nz: *y\n---\nBody\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		md, err := ParseMarkdown("f", []byte(text))
+		md, err := ParseMarkdown("f", []byte(text), Kept)
 		if err != nil && err.Line < 1 {
 			t.Errorf("the error names no line: %v", err)
 		}

@@ -12,7 +12,7 @@ import (
 // JSON parses JSON with comments and trailing commas. A text with no value is
 // [Missing]. A repeated key keeps its first place and takes its last value.
 func JSON(file, text string) (Node, *source.Error) {
-	if err := checkNesting(file, text); err != nil {
+	if err := checkSize(file, text); err != nil {
 		return Node{}, err
 	}
 	// The newline ends a final line comment.
@@ -27,12 +27,48 @@ func JSON(file, text string) (Node, *source.Error) {
 	return r.node(value, 0)
 }
 
-// checkNesting keeps a file of nothing but brackets from exhausting the parser's stack.
-func checkNesting(file, text string) *source.Error {
-	if strings.Count(text, "[")+strings.Count(text, "{") > MaxValues {
-		return source.Errorf(source.Pos{File: file, Line: 1}, "the file opens more than %d lists and maps", MaxValues).WithHint("remove some")
+// checkSize holds text to the limits before the parser spends memory and stack on it.
+func checkSize(file, text string) *source.Error {
+	var b budget
+	pos, depth := source.Pos{File: file, Line: 1}, 0
+	for text != "" {
+		var token string
+		switch token, text = nextToken(text); token {
+		case "[", "{", ",":
+			if err := b.spend(pos, depth); err != nil {
+				return err
+			}
+			if token != "," {
+				depth++
+			}
+		case "]", "}":
+			depth--
+		}
+		pos.Line += strings.Count(token, "\n")
 	}
 	return nil
+}
+
+// nextToken cuts off a string, a comment or one byte.
+func nextToken(text string) (token, rest string) {
+	end := 1
+	switch {
+	case text[0] == '"':
+		for ; end < len(text) && text[end] != '"'; end++ {
+			if text[end] == '\\' {
+				end++
+			}
+		}
+		end++
+	case strings.HasPrefix(text, "//"):
+		comment, _, _ := strings.Cut(text, "\n")
+		end = len(comment)
+	case strings.HasPrefix(text, "/*"):
+		inside, _, _ := strings.Cut(text[2:], "*/")
+		end = len(inside) + len("/**/")
+	}
+	end = min(end, len(text))
+	return text[:end], text[end:]
 }
 
 func syntaxError(file, text string, err error) *source.Error {

@@ -42,9 +42,18 @@ func (md Markdown) ShapeFault() *source.Error {
 	return source.Errorf(md.Front.Pos, "the frontmatter is %s", md.Front.Kind).WithHint(`write it as "key: value" lines, with the space`)
 }
 
+// InlineMaps says what the repair of unquoted colons does to a value in braces.
+type InlineMaps string
+
+// The choices for a value in braces.
+const (
+	Kept   InlineMaps = "kept" // unless it is the description
+	Quoted InlineMaps = "quoted"
+)
+
 // ParseMarkdown splits a file into frontmatter and body. With an error, all
 // but Front is still set.
-func ParseMarkdown(file string, data []byte) (Markdown, *source.Error) {
+func ParseMarkdown(file string, data []byte, maps InlineMaps) (Markdown, *source.Error) {
 	text := source.Text(data)
 	md := Markdown{Body: strings.TrimSpace(text), file: file, bom: bytes.HasPrefix(data, []byte("\uFEFF"))}
 	fence, rest, _ := strings.Cut(text, "\n")
@@ -57,7 +66,11 @@ func ParseMarkdown(file string, data []byte) (Markdown, *source.Error) {
 	// The leading newline stands for the fence, so YAML's lines are the file's.
 	front, body, closed := strings.Cut("\n"+rest, "\n---")
 	md.Body, md.Unclosed = strings.TrimSpace(body), !closed
-	mended := quoteColons(front)
+	if len(front) > maxFrontmatter {
+		return md, source.Errorf(source.Pos{File: file, Line: 1}, "the frontmatter is longer than the limit of %d KiB", maxFrontmatter>>10).
+			WithHint(`end it with a "---" line, and move long text below that`)
+	}
+	mended := quoteColons(front, maps)
 	md.Rewritten = closed && !md.bom && (mended != front || bytes.HasPrefix(data, []byte("---\r\n")))
 
 	var root yaml.Node
@@ -88,9 +101,12 @@ var (
 )
 
 // quoteColons mends the commonest slip, "description: Use when: x".
-func quoteColons(front string) string {
+func quoteColons(front string, maps InlineMaps) string {
 	return plainValueWithColon.ReplaceAllStringFunc(front, func(line string) string {
 		m := plainValueWithColon.FindStringSubmatch(line)
+		if maps == Kept && m[2][0] == '{' && m[1] != "description" {
+			return line
+		}
 		return m[1] + ": '" + strings.ReplaceAll(strings.TrimSpace(m[2]), "'", "''") + "'"
 	})
 }

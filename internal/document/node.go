@@ -12,6 +12,8 @@ import (
 const (
 	MaxDepth  = 100
 	MaxValues = 200_000 // counted with YAML aliases expanded
+
+	maxFrontmatter = 512 << 10 // bytes
 )
 
 // A Kind is the type of a value, as an error message names it.

@@ -25,6 +25,11 @@ const (
 	// maxEffort bounds the search for a near match: the content's size times the
 	// old text's. Past it only the exact text is found.
 	maxEffort = 1 << 30
+	// maxLineEffort is the same for their counts of lines, and maxLooseSize for the content alone.
+	maxLineEffort = 1 << 24
+	maxLooseSize  = 4 << 20
+	// maxMatches bounds the replacements of one change.
+	maxMatches = 1_000_000
 )
 
 // Why a change does not apply.
@@ -51,7 +56,8 @@ func (c Change) Apply(content string, matching Matching) (string, error) {
 
 	find := c.findLoose
 	switch {
-	case len(content)*len(c.Old) > maxEffort:
+	case len(content) > maxLooseSize, len(content)*len(c.Old) > maxEffort,
+		strings.Count(content, "\n")*strings.Count(c.Old, "\n") > maxLineEffort:
 		find = c.findExact
 	case matching == Typographic:
 		find = c.findTypographic
@@ -59,6 +65,9 @@ func (c Change) Apply(content string, matching Matching) (string, error) {
 	spans, err := find(content)
 	if err != nil {
 		return "", err
+	}
+	if len(spans) > maxMatches {
+		return "", fmt.Errorf("there are more than %d matches", maxMatches)
 	}
 	if c.maxLength(content) > maxSize/len(spans) {
 		return "", fmt.Errorf("the result would be larger than %d MiB", maxSize>>20)
@@ -103,12 +112,12 @@ func (c Change) accept(spans []span) ([]span, error) {
 	return spans, nil
 }
 
-// occurrences returns where text stands in content, without overlaps.
+// occurrences returns where text stands in content, without overlaps, up to one place more than maxMatches.
 func occurrences(content, text string) []span {
 	var spans []span
 	for from := 0; ; {
 		i := strings.Index(content[from:], text)
-		if i < 0 {
+		if i < 0 || len(spans) > maxMatches {
 			return spans
 		}
 		start := from + i

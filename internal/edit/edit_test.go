@@ -24,6 +24,10 @@ func TestResultIsBounded(t *testing.T) {
 	if _, err := change.Apply(strings.Repeat("a", 100), edit.Loose); err == nil {
 		t.Error("a file of 100 MiB was made")
 	}
+	change.New = "b"
+	if _, err := change.Apply(strings.Repeat("a", 8<<20), edit.Loose); err == nil || !strings.Contains(err.Error(), "more than 1000000 matches") {
+		t.Errorf("millions of matches: %v", err)
+	}
 }
 
 // Whatever is forgiven, text that stands exactly once is what gets replaced.

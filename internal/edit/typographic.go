@@ -24,7 +24,7 @@ func matches(content, pattern string) []span {
 		return nil // the old text is too long to make a pattern of
 	}
 	var spans []span
-	for _, m := range re.FindAllStringSubmatchIndex(content, -1) {
+	for _, m := range re.FindAllStringSubmatchIndex(content, maxMatches+1) {
 		spans = append(spans, span{m[2], m[3]})
 	}
 	return spans

@@ -182,6 +182,9 @@ func (r Rule) names(guard Rule) bool {
 // DeniesAll reports whether no resource at all escapes a deny.
 func (k Ranking) DeniesAll() bool {
 	for _, r := range k.Rules {
+		if r.Effect == Deny && r.Pattern == "*" {
+			break // no weaker rule can win
+		}
 		if r.Effect != Deny && k.Decide(Witness(r.Pattern)).Effect != Deny {
 			return false
 		}

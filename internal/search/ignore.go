@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -39,6 +40,7 @@ func (p pattern) matches(rel string, isDir bool) bool {
 type ignoreFiles struct {
 	fsys  vfs.FS
 	byDir map[string]*directory
+	err   error // about the first line that is past a limit
 }
 
 type directory struct {
@@ -90,10 +92,17 @@ func (f *ignoreFiles) read(files ...string) []pattern {
 	var patterns []pattern
 	for _, file := range files {
 		data, _ := f.fsys.ReadFile(file) // most directories have none
+		pos := source.Pos{File: file}
 		for line := range strings.Lines(source.Text(data)) {
-			if line = strings.TrimRight(line, " \n"); line != "" && line[0] != '#' {
-				patterns = append(patterns, parsePattern(line))
+			pos.Line++
+			if line = strings.TrimRight(line, " \n"); line == "" || line[0] == '#' {
+				continue
 			}
+			if err := CheckGlob(line); err != nil {
+				f.err = cmp.Or[error](f.err, source.Errorf(pos, "%v", err))
+				return nil
+			}
+			patterns = append(patterns, parsePattern(line))
 		}
 	}
 	return patterns

@@ -11,6 +11,9 @@ var token = regexp.MustCompile(`\\[pPx]\{[^}]*\}|\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^
 // Compile reads a regular expression as ripgrep does, where that differs from Go
 // in everyday use: \w is not only ASCII, \< and \> bound a word, and a stray { is an error.
 func Compile(pattern string) (*regexp.Regexp, error) {
+	if len(pattern) > maxPattern {
+		return nil, errLength
+	}
 	var fault error
 	pattern = token.ReplaceAllStringFunc(pattern, func(t string) string {
 		switch t {

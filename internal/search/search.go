@@ -3,6 +3,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"slices"
@@ -38,6 +39,9 @@ type Query struct {
 
 // Files returns the sorted files that q selects. A root that is a file is the only one.
 func (q Query) Files(ctx context.Context, fsys vfs.FS) ([]string, error) {
+	if err := CheckGlob(q.Glob); err != nil {
+		return nil, err
+	}
 	info, err := fsys.Stat(q.Root)
 	switch {
 	case err != nil || !doublestar.ValidatePattern(q.Glob):
@@ -69,7 +73,7 @@ func (q Query) Files(ctx context.Context, fsys vfs.FS) ([]string, error) {
 		case kept && !entry.Dir:
 			files = append(files, entry.Path)
 		}
-		return ctx.Err()
+		return cmp.Or(ignores.err, ctx.Err())
 	})
 	slices.Sort(files)
 	return files, err

@@ -32,6 +32,7 @@ type scanner struct {
 
 // Discover scans the roots of an agent at place, given its sources of config.
 func Discover(place layout.Place, sources []layout.Source, cfg *config.Config, policy Policy) *Catalog {
+	place.FS = vfs.Metered(place.FS)
 	s := scanner{
 		place:  place,
 		policy: policy,
@@ -52,6 +53,7 @@ func (s *scanner) scan(r root) {
 		}
 	}
 	var candidates []vfs.Entry
+	before := len(s.skipped)
 	err := vfs.Walk(s.place.FS, r.path, true, func(entry vfs.Entry) error {
 		switch {
 		case entry.Err != nil:
@@ -63,6 +65,9 @@ func (s *scanner) scan(r root) {
 		}
 		return nil
 	})
+	if errors.Is(err, vfs.ErrRepeats) {
+		candidates, s.skipped = nil, s.skipped[:before]
+	}
 	s.noteRootError(r, err)
 
 	slices.SortFunc(candidates, func(a, b vfs.Entry) int { return cmp.Compare(a.Rel, b.Rel) })

@@ -12,7 +12,7 @@ import (
 // parse reads a skill's file. With an error, the ID is still set if the path gives one.
 func parse(file vfs.Entry, data []byte, policy Policy) (Skill, *source.Error) {
 	skill := Skill{ID: pathID(file, policy.ID), File: file.Path, Flat: file.Name != FileName}
-	md, fault := document.ParseMarkdown(file.Path, data)
+	md, fault := document.ParseMarkdown(file.Path, data, document.Quoted)
 	if fault != nil {
 		return skill, fault
 	}

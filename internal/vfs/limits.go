@@ -13,6 +13,8 @@ const (
 	MaxDepth    = 64        // levels below a mount, or below the root of a walk
 	MaxLinks    = 40        // links followed in one path, as on Linux
 	MaxWalk     = 200_000   // entries in one walk
+	MaxRepeats  = 20_000    // entries that links bring one walk back to
+	MaxRead     = 128 << 20 // bytes read through one [Metered] view
 )
 
 var (
@@ -21,7 +23,10 @@ var (
 	// ErrLoop reports links that lead back to themselves, or more than
 	// [MaxLinks] in a row.
 	ErrLoop = errors.New("too many levels of symbolic links")
+	// ErrRepeats reports links that branch past [MaxRepeats]. What such a walk has found means nothing.
+	ErrRepeats = fmt.Errorf("%w of %d entries repeated by links", ErrLimit, MaxRepeats)
 
+	errRead     = fmt.Errorf("%w of %d MiB read in all", ErrLimit, MaxRead>>20)
 	errFileSize = fmt.Errorf("%w of %d MiB for one file", ErrLimit, MaxFileSize>>20)
 	errWritten  = fmt.Errorf("%w of %d MiB written in all", ErrLimit, MaxWritten>>20)
 	errFiles    = fmt.Errorf("%w of %d files", ErrLimit, MaxFiles)

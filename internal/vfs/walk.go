@@ -26,7 +26,7 @@ type Entry struct {
 // A directory that cannot be listed is visited a second time, with Err set.
 //
 // visit may return [fs.SkipDir] to stay out of the entry, or [fs.SkipAll].
-// Past [MaxWalk] or [MaxDepth] the walk ends with [ErrLimit].
+// Past [MaxWalk], [MaxRepeats] or [MaxDepth] the walk ends with [ErrLimit].
 func Walk(fsys FS, root string, follow bool, visit func(Entry) error) error {
 	entries, err := fsys.ReadDir(root)
 	if err != nil || len(entries) == 0 {
@@ -53,6 +53,7 @@ type walker struct {
 	inside  []string           // the real paths of the directories being walked
 	listed  map[string][]child // by real path: many links to one directory cost one listing
 	visited int
+	repeats int
 }
 
 // A child is what holds of a directory's entry however the directory is reached.
@@ -101,6 +102,8 @@ func (w *walker) step(parent Entry, c child) error {
 		}
 		children = w.describe(c.resolved, entries)
 		w.listed[c.resolved] = children
+	} else if w.repeats += len(children); w.repeats > MaxRepeats {
+		return pathError("walk", w.root, ErrRepeats)
 	}
 	return w.walk(e, c.resolved, children)
 }
