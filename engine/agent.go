@@ -100,22 +100,31 @@ func (e *Engine) customMode() AgentMode {
 }
 
 func (e *Engine) lookupAgent(name string) (*agent, error) {
-	var names []string
 	for _, a := range e.agents {
 		if a.Name == name {
 			return a, nil
 		}
-		names = append(names, a.Name)
 	}
-	return nil, fmt.Errorf("unknown agent %q; %s", name, suggest.Hint(name, names))
+	return nil, unknownAgent(name, e.agents)
 }
 
 func (e *Engine) lookupMode(name string) (*agent, error) {
-	a, err := e.lookupAgent(name)
-	if err == nil && !a.Primary() {
+	switch a, err := e.lookupAgent(name); {
+	case err != nil:
+		return nil, unknownAgent(name, e.tabOrder())
+	case !a.Primary():
 		return nil, fmt.Errorf("agent %q is a subagent, not a mode; reach it through the subagent tool", name)
+	default:
+		return a, nil
 	}
-	return a, err
+}
+
+func unknownAgent(name string, choices []*agent) error {
+	names := make([]string, len(choices))
+	for i, a := range choices {
+		names[i] = a.Name
+	}
+	return fmt.Errorf("unknown agent %q; %s", name, suggest.Hint(name, names))
 }
 
 func (e *Engine) defaultAgent() (*agent, error) {
