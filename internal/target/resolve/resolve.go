@@ -3,8 +3,10 @@ package resolve
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
+	"github.com/skillsim/skillsim/engine"
 	"github.com/skillsim/skillsim/internal/target"
 	"github.com/skillsim/skillsim/internal/target/embedded"
 	"github.com/skillsim/skillsim/internal/target/opencode"
@@ -17,6 +19,10 @@ type Options = opencode.Options
 func Target(ctx context.Context, spec string, options Options) (target.Target, error) {
 	if strings.HasPrefix(spec, "opencode@") || strings.Contains(spec, "/") {
 		return opencode.Open(ctx, spec, options)
+	}
+	name, _, _ := strings.Cut(spec, ",")
+	if _, err := engine.LookupProfile(strings.TrimSpace(name)); err != nil {
+		return nil, fmt.Errorf("%w\na real binary is written opencode@VERSION, or as a path such as ./opencode", err)
 	}
 	t, err := embedded.New(spec)
 	if err != nil {
