@@ -11,6 +11,7 @@ import (
 	"github.com/skillsim/skillsim/engine"
 	"github.com/skillsim/skillsim/internal/event"
 	"github.com/skillsim/skillsim/internal/permission"
+	"github.com/skillsim/skillsim/internal/secret"
 	"github.com/skillsim/skillsim/internal/shell"
 	"github.com/skillsim/skillsim/internal/target"
 	"github.com/skillsim/skillsim/internal/target/opencode/mask"
@@ -141,13 +142,13 @@ func (a *agent) Decide(_ context.Context, name, action, resource string) (event.
 	if i < 0 {
 		return event.Check{}, fmt.Errorf("no agent %q", name)
 	}
-	check := event.Check{Agent: name, Action: action, Resource: resource, Effect: string(permission.Ask), By: "no rule"}
+	check := event.Check{Agent: name, Action: action, Resource: resource, Effect: string(permission.Ask), By: string(permission.ByNoRule)}
 	words := a.traits.vocabulary
 	policy := permission.Policy{Order: permission.Last, Naming: permission.NewNames, Unit: permission.UTF16}
 	for _, r := range policy.Rank(words.theirs(action), a.modes[i].rules).Decide(resource).Matched {
-		rule := event.Rule{Action: words.ours(r.Action), Pattern: r.Pattern, Effect: string(r.Effect), Layer: "resolved by " + a.server.name}
+		rule := event.Rule{Action: words.ours(r.Action), Pattern: secret.Hide(r.Pattern), Effect: string(r.Effect), Layer: "resolved by " + a.server.name}
 		if check.Rule == nil {
-			check.Rule, check.Effect, check.By = &rule, rule.Effect, "rule"
+			check.Rule, check.Effect, check.By = &rule, rule.Effect, string(permission.ByRule)
 		} else {
 			check.Beaten = append(check.Beaten, rule)
 		}
