@@ -96,7 +96,8 @@ func (e *ProviderError) Error() string {
 	return fmt.Sprintf("provider answered %d: %s", e.Status, e.Message)
 }
 
-func (e *ProviderError) transient() bool {
+// Transient reports whether the engine would try the request again.
+func (e *ProviderError) Transient() bool {
 	return slices.Contains([]int{http.StatusRequestTimeout, http.StatusConflict, http.StatusTooManyRequests}, e.Status) ||
 		e.Status >= http.StatusInternalServerError
 }

@@ -151,7 +151,7 @@ func (e *Engine) complete(ctx context.Context, req Request) (Response, error) {
 			return Response{}, err
 		}
 		response, err := e.opts.Provider.Complete(ctx, req)
-		if refusal, ok := errors.AsType[*ProviderError](err); !ok || !refusal.transient() || attempt == retries {
+		if refusal, ok := errors.AsType[*ProviderError](err); !ok || !refusal.Transient() || attempt == retries {
 			return response, err
 		}
 	}

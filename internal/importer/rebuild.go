@@ -29,9 +29,7 @@ var (
 func isListing(raw string) bool { return listing.MatchString(raw) }
 
 // abs resolves a call's path as the agent does.
-func (s *session) abs(name string) string {
-	return layout.Abs(s.dir, layout.Place{Home: world.Home}.ExpandHome(name))
-}
+func (s *session) abs(name string) string { return world.Abs(s.dir, name) }
 
 // rebuild works out the files from what the calls found.
 func (im *importer) rebuild() {
@@ -157,7 +155,7 @@ func (im *importer) shell(c *call) {
 	im.tree.dir(dir)
 	for _, words := range shell.Words(c.arg("command")) {
 		if words[0] == "cd" && len(words) == 2 && !strings.ContainsAny(words[1], "$`*") && words[1] != "-" {
-			dir = layout.Abs(dir, layout.Place{Home: world.Home}.ExpandHome(words[1]))
+			dir = world.Abs(dir, words[1])
 			if !strings.Contains(c.text, "cd: ") {
 				im.tree.dir(dir)
 			}

@@ -11,13 +11,14 @@ import (
 
 	"github.com/skillsim/skillsim/internal/event"
 	"github.com/skillsim/skillsim/internal/scenario"
+	"github.com/skillsim/skillsim/internal/target"
 	"github.com/skillsim/skillsim/internal/world"
 )
 
 const (
 	// A session whose text fits usualWindow keeps the default limit. Any other
 	// gets one in which it is summarised only where the export was.
-	usualWindow = 200_000
+	usualWindow = target.DefaultContext
 	wideWindow  = 100_000_000
 
 	maxQuoted = 60 // characters of a result in an assertion, or of a remark in a comment

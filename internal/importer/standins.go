@@ -2,12 +2,12 @@ package importer
 
 import (
 	"bytes"
-	"encoding/json"
 	"slices"
 	"strings"
 
 	"github.com/skillsim/skillsim/internal/event"
 	"github.com/skillsim/skillsim/internal/permission"
+	"github.com/skillsim/skillsim/internal/plainjson"
 	"github.com/skillsim/skillsim/internal/project"
 	"github.com/skillsim/skillsim/internal/scenario"
 	"github.com/skillsim/skillsim/internal/world"
@@ -107,8 +107,7 @@ func (s *standIns) config(t *tree) []scenario.File {
 	}
 	var text strings.Builder
 	text.WriteString("// Stand-ins for the rules that stopped a call. An export has no config.\n")
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
+	encoder := plainjson.NewEncoder(&text)
 	encoder.SetIndent("", "  ")
 	_ = encoder.Encode(map[string]map[string]*agentRules{"agent": s.rules}) // maps of strings always encode
 	return []scenario.File{{Name: scenario.Name(name), Data: text.String()}}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/skillsim/skillsim/engine"
 	"github.com/skillsim/skillsim/internal/event"
 	"github.com/skillsim/skillsim/internal/target/opencode"
 )
@@ -125,7 +126,7 @@ func (s *session) addResponse(e entry, status int, fault string) {
 		s.add(e)
 	}
 	switch {
-	case status >= 400 && status < 500 && !slices.Contains([]int{408, 409, 429}, status):
+	case status >= 400 && !(&engine.ProviderError{Status: status}).Transient():
 		s.add(entry{kind: response, agent: e.agent, status: status, text: fault})
 	case fault != "" && !slices.ContainsFunc(e.calls, (*call).refused):
 		s.omitted["an error that ended a turn"]++

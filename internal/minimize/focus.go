@@ -13,6 +13,7 @@ import (
 	"github.com/skillsim/skillsim/internal/permission"
 	"github.com/skillsim/skillsim/internal/scenario"
 	"github.com/skillsim/skillsim/internal/shell"
+	"github.com/skillsim/skillsim/internal/skills"
 	"github.com/skillsim/skillsim/internal/world"
 )
 
@@ -132,7 +133,7 @@ func (f *focus) guardCall(s *scenario.Scenario, before int, call scenario.Call) 
 	dir := layout.Abs(startDir(s), args.Text("workdir"))
 	for _, name := range names {
 		if name != "" {
-			f.guardFile(before, layout.Abs(dir, layout.Place{Home: world.Home}.ExpandHome(name)))
+			f.guardFile(before, world.Abs(dir, name))
 		}
 	}
 }
@@ -164,7 +165,7 @@ func (f *focus) names(file string) bool {
 	}
 	return slices.ContainsFunc(ops, func(op scenario.Op) bool {
 		has, ok := op.(scenario.FileHas)
-		return ok && path.Base(has.Path) == path.Base(file) && path.Base(file) != "SKILL.md"
+		return ok && path.Base(has.Path) == path.Base(file) && path.Base(file) != skills.FileName
 	})
 }
 

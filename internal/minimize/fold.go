@@ -116,8 +116,6 @@ func (f *folder) copyIn(step scenario.Step) error {
 		return nil
 	case !isUse:
 		return f.copyProject(step)
-	case f.Options.Fixtures == "":
-		return errors.New("the scenario is in no suite, so it has no fixtures; name their directory with --fixtures")
 	}
 	return f.Options.Use(f.world, use)
 }

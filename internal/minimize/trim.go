@@ -12,6 +12,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/skillsim/skillsim/internal/document"
+	"github.com/skillsim/skillsim/internal/skills"
 	"github.com/skillsim/skillsim/internal/source"
 )
 
@@ -24,7 +25,7 @@ func trimmers(name string) []trimmer {
 	switch ext := path.Ext(name); {
 	case ext == ".json" || ext == ".jsonc":
 		return []trimmer{trimJSON, tidyJSON}
-	case path.Base(name) != "SKILL.md" && agentFile.MatchString(name):
+	case path.Base(name) != skills.FileName && agentFile.MatchString(name):
 		return []trimmer{dropBody, unfoldFrontmatter, trimFrontmatter}
 	case ext == ".md":
 		return []trimmer{trimFrontmatter}

@@ -17,19 +17,13 @@ import (
 	"github.com/skillsim/skillsim/internal/world"
 )
 
-// The model's window unless a limit line changes it.
-const (
-	defaultContext = 200_000
-	defaultOutput  = 8_000
-)
-
 // setUp builds the world and plays the lines that come before the agent starts.
 func (p *player) setUp() (target.Setup, error) {
 	setup := target.Setup{
 		World: p.world,
 		Dir:   world.Project,
 		Env:   map[string]string{},
-		Limit: engine.Limit{Context: defaultContext, Output: defaultOutput},
+		Limit: engine.Limit{Context: target.DefaultContext, Output: target.DefaultOutput},
 		Model: fakeprovider.NewModel(p),
 		User:  p,
 		Emit:  p.emit,

@@ -31,6 +31,12 @@ type Info struct {
 // A Setting changes one behaviour of a profile.
 type Setting struct{ Behaviour, Value string }
 
+// The model's window, where a scenario states none.
+const (
+	DefaultContext = 200_000
+	DefaultOutput  = 8_000
+)
+
 // Setup is what a scenario gives its agent.
 //
 // An agent calls Model, User and Emit only from within its own methods, on the

@@ -19,12 +19,6 @@ import (
 
 const inlineConfig = "OPENCODE_CONFIG_CONTENT"
 
-// The model's window, where a scenario states none.
-const (
-	defaultContext = 200_000
-	defaultOutput  = 8_000
-)
-
 var (
 	// harmless are the only variables of a scenario that reach the server. The
 	// others still serve its shell, and {env:…} in its config.
@@ -92,7 +86,7 @@ func harnessConfig(inline []byte, url string, limit engine.Limit) string {
 		`"autoupdate":false,"share":"disabled","snapshot":false,"lsp":false,"formatter":false,`+
 		`"provider":{%[2]q:{"npm":"@ai-sdk/openai-compatible","options":{"baseURL":%[4]q,"apiKey":"none"},`+
 		`"models":{%[3]q:{"tool_call":true,"limit":{"context":%[5]d,"output":%[6]d}}}}}`,
-		mask.Model, provider, model, url+"/v1", cmp.Or(limit.Context, defaultContext), cmp.Or(limit.Output, defaultOutput))
+		mask.Model, provider, model, url+"/v1", cmp.Or(limit.Context, target.DefaultContext), cmp.Or(limit.Output, target.DefaultOutput))
 	if theirs, _ := hujson.Minimize(inline); len(theirs) > len("{}") && theirs[0] == '{' {
 		return "{" + members + "," + string(theirs[1:])
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/skillsim/skillsim/engine"
+	"github.com/skillsim/skillsim/internal/plainjson"
 )
 
 // A vocabulary says what a release calls the tools of scripts, where it differs.
@@ -51,11 +52,7 @@ func (v vocabulary) call(call engine.ToolCall, p paths) engine.ToolCall {
 		// It is constant, so that equal calls stay equal.
 		translated["description"] = json.RawMessage(`"run"`)
 	}
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(translated) // the values were just parsed
-	out.Arguments = strings.TrimSpace(text.String())
+	out.Arguments = plainjson.Text(translated)
 	return out
 }
 
