@@ -22,6 +22,7 @@ import (
 type focus struct {
 	line    int
 	step    scenario.Step
+	dir     string  // where the agent starts
 	watched []int   // the lines that must go as they did
 	guards  []guard // assertions that must go on holding
 }
@@ -36,7 +37,7 @@ type guard struct {
 const guardLine = math.MaxInt32 / 2
 
 func newFocus(s *scenario.Scenario, profile string, line int, t trial) focus {
-	f := focus{line: line}
+	f := focus{line: line, dir: s.StartDir(profile)}
 	at := slices.IndexFunc(s.Steps, func(step scenario.Step) bool { return step.Line == line })
 	if line == 0 || at < 0 {
 		return f // it happened at start-up
@@ -130,7 +131,7 @@ func (f *focus) guardCall(s *scenario.Scenario, before int, call scenario.Call) 
 	for _, words := range shell.Words(args.Text("command")) {
 		names = append(names, words[1:]...)
 	}
-	dir := layout.Abs(startDir(s), args.Text("workdir"))
+	dir := layout.Abs(f.dir, args.Text("workdir"))
 	for _, name := range names {
 		if name != "" {
 			f.guardFile(before, world.Abs(dir, name))

@@ -127,7 +127,7 @@ func (f *folder) copyProject(step scenario.Step) error {
 		return err
 	}
 	dest, _ := world.Path(cmp.Or(step.Op.(scenario.Project).Dest, world.Project)) // the parser has checked it
-	place := project.Placement{Dest: dest, Dir: startDir(f.Scenario)}
+	place := project.Placement{Dest: dest, Dir: f.Scenario.StartDir(f.Targets[0].Info().Profile)}
 	if err := repo.Install(f.world, place); err != nil || f.KeepSecrets {
 		return err
 	}
@@ -139,17 +139,6 @@ func (f *folder) copyProject(step scenario.Step) error {
 		}
 	}
 	return err
-}
-
-// startDir is where a scenario's agent starts.
-func startDir(s *scenario.Scenario) string {
-	dir := world.Project
-	for _, step := range s.Steps {
-		if cd, ok := step.Op.(scenario.Cd); ok {
-			dir, _ = world.Path(cd.Dir) // the parser has checked it
-		}
-	}
-	return dir
 }
 
 // collect adds the world's files to c, and lines for its links and empty directories.

@@ -156,3 +156,14 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestTitleAndStartDir(t *testing.T) {
+	s, err := Parse("a.txtar", []byte("# Two\r\n#  lines.\r\ncd app\r\n# A phase.\r\n[opencode-1] cd old\r\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := [...]string{s.Title, s.StartDir("reference"), s.StartDir("opencode-1")}
+	if want := [...]string{"Two lines.", "/home/user/project/app", "/home/user/project/old"}; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
