@@ -35,6 +35,7 @@ type binary struct {
 	dialect   dialect
 	sandbox   *sandbox.Sandbox
 	noSandbox bool
+	maxJobs   int
 }
 
 // Open returns the target for "opencode@VERSION" or for the path of a binary.
@@ -49,7 +50,8 @@ func Open(ctx context.Context, spec string, options Options) (target.Target, err
 	if err != nil {
 		return nil, err
 	}
-	b := &binary{name: spec, noSandbox: options.NoSandbox}
+	meminfo, _ := os.ReadFile("/proc/meminfo") // only Linux has it
+	b := &binary{name: spec, noSandbox: options.NoSandbox, maxJobs: maxJobs(string(meminfo), runtime.GOMAXPROCS(0))}
 	if programs["opencode"], err = b.locate(ctx, options.Progress); err != nil {
 		return nil, err
 	}
@@ -136,8 +138,7 @@ func (b *binary) probe(ctx context.Context) (err error) {
 }
 
 func (b *binary) Info() target.Info {
-	meminfo, _ := os.ReadFile("/proc/meminfo") // only Linux has it
-	return target.Info{Name: b.name, Profile: b.dialect.traits().profile, Real: true, MaxJobs: maxJobs(string(meminfo), runtime.GOMAXPROCS(0))}
+	return target.Info{Name: b.name, Profile: b.dialect.traits().profile, Real: true, MaxJobs: b.maxJobs}
 }
 
 // serverKiB is a server's peak memory, with room to spare.
