@@ -116,3 +116,13 @@ func (e *Engine) prepare(s *session, c ToolCall) (operation, error) {
 	}
 	return t.prepare(e, s, e.parseArguments(c.Arguments))
 }
+
+// explainWithheld reports the rule, if there is one, that kept a call's tool from being offered.
+func (e *Engine) explainWithheld(c *call) {
+	a := c.session.agent
+	if t, ok := lookupTool(c.Name); ok && !e.offers(a, c.session.standing(), t) {
+		if d := a.ranking(t.action).Decide("*"); d.Effect == Deny {
+			e.emit(c.session, Decided{CallID: c.ID, Agent: a.Name, Decision: d})
+		}
+	}
+}

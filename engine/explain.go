@@ -2,7 +2,6 @@ package engine
 
 import (
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"github.com/skillsim/skillsim/internal/permission"
@@ -83,40 +82,4 @@ func (e *Engine) callFor(action, resource string) (t tool, arguments string, ok 
 	t, ok = lookupTool(name)
 	encoded, _ := json.Marshal(args) // strings always encode
 	return t, string(encoded), ok
-}
-
-func lookupTool(name string) (tool, bool) {
-	for _, t := range tools() {
-		if t.Name == name {
-			return t, true
-		}
-	}
-	return tool{}, false
-}
-
-// explainWithheld reports the rule, if there is one, that kept a call's tool from being offered.
-func (e *Engine) explainWithheld(c *call) {
-	a := c.session.agent
-	if t, ok := lookupTool(c.Name); ok && !e.offers(a, c.session.standing(), t) {
-		if d := a.ranking(t.action).Decide("*"); d.Effect == Deny {
-			e.emit(c.session, Decided{CallID: c.ID, Agent: a.Name, Decision: d})
-		}
-	}
-}
-
-// Listed returns the IDs of the skills that an agent is told of.
-func (e *Engine) Listed(agent string) ([]string, error) {
-	a, err := e.lookupAgent(agent)
-	if err != nil {
-		return nil, err
-	}
-	return slices.Clone(e.prefix(a, sessionOf(a).standing()).listing.ids), nil
-}
-
-// StepLimit returns how many requests an agent may make in one turn, if its config limits them.
-func (e *Engine) StepLimit(agent string) (steps int, limited bool) {
-	if a, err := e.lookupAgent(agent); err == nil && a.steps != nil {
-		return *a.steps, true
-	}
-	return 0, false
 }

@@ -42,3 +42,20 @@ func (e *Engine) Decide(agent, action, resource string) (Decision, error) {
 	}
 	return a.ranking(permission.Canonical(action)).Decide(resource), nil
 }
+
+// Listed returns the IDs of the skills that an agent is told of.
+func (e *Engine) Listed(agent string) ([]string, error) {
+	a, err := e.lookupAgent(agent)
+	if err != nil {
+		return nil, err
+	}
+	return slices.Clone(e.prefix(a, sessionOf(a).standing()).listing.ids), nil
+}
+
+// StepLimit returns how many requests an agent may make in one turn, if its config limits them.
+func (e *Engine) StepLimit(agent string) (steps int, limited bool) {
+	if a, err := e.lookupAgent(agent); err == nil && a.steps != nil {
+		return *a.steps, true
+	}
+	return 0, false
+}

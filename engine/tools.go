@@ -80,3 +80,12 @@ func fileFailure(name string, err error) error {
 	}
 	return failure("%v", err)
 }
+
+func lookupTool(name string) (tool, bool) {
+	for _, t := range tools() {
+		if t.Name == name {
+			return t, true
+		}
+	}
+	return tool{}, false
+}
