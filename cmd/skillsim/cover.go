@@ -58,7 +58,7 @@ func (f *coverFlags) report(cmd *cobra.Command, asJSON bool) (err error) {
 		err = plainjson.NewEncoder(cmd.OutOrStdout()).Encode(map[string]coverage.Report{"coverage": report})
 	} else {
 		for _, line := range report.Lines() {
-			_, err = fmt.Fprintln(cmd.OutOrStdout(), term.Visible(line))
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), term.Inert(line))
 		}
 	}
 	if err == nil && report.Percent < f.min {

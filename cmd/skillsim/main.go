@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/skillsim/skillsim/internal/target/opencode"
@@ -62,7 +63,9 @@ func execute() int {
 	case errors.Is(err, errFailed):
 		return 1
 	case !errors.Is(err, errCouldNotRun) && !errors.Is(err, syscall.EPIPE):
-		fmt.Fprintln(os.Stderr, "skillsim:", term.VisibleLines(err.Error()))
+		for line := range strings.SplitSeq("skillsim: "+err.Error(), "\n") {
+			fmt.Fprintln(os.Stderr, term.Inert(line))
+		}
 	}
 	return 2
 }

@@ -36,7 +36,7 @@ func (r Report) Write(w io.Writer, palette term.Palette) error {
 		files[skill.File] = true
 	}
 	fmt.Fprintf(&out, "%s, %s and %s on %s: %s\n", term.Count(len(files), "skill"), term.Count(len(r.Agents), "agent"), term.Count(r.Rules, "rule"),
-		term.Visible(and(r.Targets)), strings.Join(counts, ", "))
+		term.Inert(and(r.Targets)), strings.Join(counts, ", "))
 	_, err := io.WriteString(w, out.String())
 	return err
 }
@@ -49,7 +49,7 @@ func (r Report) writeSkills(out *strings.Builder) {
 	fmt.Fprintln(table, "SKILL\tSTATUS\tFILE\tACCESS, OR WHY NOT")
 	for _, s := range r.Skills {
 		last := slices.DeleteFunc([]string{access(s.Access), s.Why}, func(part string) bool { return part == "" })
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", term.Visible(s.ID), s.Status+r.only(s.Targets), term.Visible(s.File), term.Visible(strings.Join(last, "; ")))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", term.Inert(s.ID), s.Status+r.only(s.Targets), term.Inert(s.File), term.Inert(strings.Join(last, "; ")))
 	}
 	_ = table.Flush() // a Builder takes every write
 	out.WriteString("\n")
@@ -60,7 +60,7 @@ func (r Report) only(targets []string) string {
 	if len(targets) == len(r.Targets) {
 		return ""
 	}
-	return " on " + term.Visible(and(targets))
+	return " on " + term.Inert(and(targets))
 }
 
 // access names the agents of each verdict. Past a handful, the commonest goes without names.
@@ -87,10 +87,10 @@ func access(byAgent map[string]explain.Verdict) string {
 func (r Report) writeFinding(out *strings.Builder, f Finding, palette term.Palette) {
 	color := []term.Color{term.Red, term.Yellow, term.Cyan}[f.Severity.rank()]
 	if f.File != "" {
-		out.WriteString(palette.Paint(term.Bold, term.Visible(f.String())+":") + " ")
+		out.WriteString(palette.Paint(term.Bold, term.Inert(f.String())+":") + " ")
 	}
-	fmt.Fprintf(out, "%s %s\n", palette.Paint(color, string(f.Severity)+r.only(f.Targets)+":"), term.Visible(f.Message))
-	line := func(label, text string) { fmt.Fprintf(out, "  %-9s%s\n", label, term.Visible(text)) }
+	fmt.Fprintf(out, "%s %s\n", palette.Paint(color, string(f.Severity)+r.only(f.Targets)+":"), term.Inert(f.Message))
+	line := func(label, text string) { fmt.Fprintf(out, "  %-9s%s\n", label, term.Inert(text)) }
 	if f.Example != nil {
 		text := f.Example.String() + " → " + r.verdicts(f.Example)
 		if f.Example.Supposed {

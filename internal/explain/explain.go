@@ -164,15 +164,15 @@ func (a Answer) Text(palette term.Palette) string {
 	if a.Agent != "" {
 		about = "for agent " + a.Agent + " " + about
 	}
-	lines := []string{palette.Paint(cmp.Or(color, term.Red), string(a.Verdict)) + "  " + term.Visible(about)}
+	lines := []string{palette.Paint(cmp.Or(color, term.Red), string(a.Verdict)) + "  " + term.Inert(about)}
 	for line := range strings.Lines(a.Reason) {
-		lines = append(lines, term.Visible(strings.TrimSpace(line)))
+		lines = append(lines, term.Inert(strings.TrimSpace(line)))
 	}
 	for _, check := range a.Checks {
 		lines = append(lines, transcript.Check(check)...)
 	}
 	for _, r := range a.Missed {
-		lines = append(lines, term.Visible(fmt.Sprintf("no match for %v  %v", r, r.Pos())))
+		lines = append(lines, term.Inert(fmt.Sprintf("no match for %v  %v", r, r.Pos())))
 	}
 	return strings.Join(lines, "\n  ") + "\n"
 }

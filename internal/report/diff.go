@@ -49,7 +49,7 @@ func DiffJSON(w io.Writer, r compare.Report) error {
 func diffBody(result compare.Result, withVerdict bool, palette term.Palette) string {
 	var b strings.Builder
 	line := func(color term.Color, text string) {
-		fmt.Fprintln(&b, palette.Paint(color, inert(text)))
+		fmt.Fprintln(&b, palette.Paint(color, term.Inert(text)))
 	}
 	if len(result.Changes) > 0 {
 		line(term.Red, "--- "+result.Before)

@@ -51,11 +51,11 @@ func (g *GitHub) Add(r suite.Result) error {
 
 func (g *GitHub) annotate(level string, pos source.Pos, title string, message []string) error {
 	for i, line := range message {
-		message[i] = strings.ReplaceAll(inert(line), "%", "%25")
+		message[i] = strings.ReplaceAll(term.Inert(line), "%", "%25")
 	}
 	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 	_, err := fmt.Fprintf(g.Out, "::%s file=%s,line=%d,title=%s::%s\n", level,
-		property.Replace(inert(g.relative(pos.File))), max(pos.Line, 1), property.Replace(inert(title)), strings.Join(message, "%0A"))
+		property.Replace(term.Inert(g.relative(pos.File))), max(pos.Line, 1), property.Replace(term.Inert(title)), strings.Join(message, "%0A"))
 	return err
 }
 

@@ -76,7 +76,7 @@ func heading(r suite.Result, palette term.Palette) string {
 	case r.Status == suite.Passed || r.Status == suite.Updated:
 		color = term.Green
 	}
-	return palette.Paint(color, label) + strings.Repeat(" ", max(1, 8-len(label))) + inert(title(r))
+	return palette.Paint(color, label) + strings.Repeat(" ", max(1, 8-len(label))) + term.Inert(title(r))
 }
 
 // title names what a result is about.
@@ -142,16 +142,7 @@ type lines struct {
 }
 
 func (l *lines) add(color term.Color, line string) {
-	l.text.WriteString(l.palette.Paint(color, inert(line)) + "\n")
-}
-
-// inert keeps a line from being obeyed by a terminal, or by a CI runner, which
-// takes "::" at the start of a line and "##[" anywhere as a command.
-func inert(line string) string {
-	if strings.HasPrefix(strings.TrimSpace(line), "::") {
-		line = strings.Replace(line, "::", `\::`, 1)
-	}
-	return strings.ReplaceAll(term.Visible(line), "##[", `##\[`)
+	l.text.WriteString(l.palette.Paint(color, term.Inert(line)) + "\n")
 }
 
 func counts(s suite.Summary) string {

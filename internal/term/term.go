@@ -80,6 +80,15 @@ func VisibleLines(text string) string {
 	return strings.Join(lines, "\n")
 }
 
+// Inert keeps a line from being obeyed by a terminal, or by a CI runner, which
+// takes "::" at the start of a line and "##[" anywhere as a command.
+func Inert(line string) string {
+	if strings.HasPrefix(strings.TrimSpace(line), "::") {
+		line = strings.Replace(line, "::", `\::`, 1)
+	}
+	return strings.ReplaceAll(Visible(line), "##[", `##\[`)
+}
+
 func suspect(r rune) bool {
 	if r < utf8.RuneSelf {
 		return unicode.IsControl(r)
