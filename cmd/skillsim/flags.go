@@ -113,8 +113,14 @@ func (p *positive) Set(text string) error {
 // A timeLimit is a flag's duration, which is 0 only if the flag was not given.
 type timeLimit time.Duration
 
-func (t *timeLimit) String() string { return time.Duration(*t).String() }
-func (t *timeLimit) Type() string   { return "duration" }
+func (t *timeLimit) Type() string { return "duration" }
+
+func (t *timeLimit) String() string {
+	if *t == 0 {
+		return "" // so that help shows no default of 0s
+	}
+	return time.Duration(*t).String()
+}
 
 func (t *timeLimit) Set(text string) error {
 	d, err := time.ParseDuration(text)

@@ -31,6 +31,15 @@ func newHelpCommand() *cobra.Command {
 	}
 }
 
+// addCompletionCommand adds cobra's own, which answers an unknown shell with its
+// help and a success unless it is given something to run.
+func addCompletionCommand(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	cmd, _, _ := root.Find([]string{"completion"}) // it has just been added
+	cmd.Example = "  source <(skillsim completion bash)"
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+}
+
 func topics(cmd *cobra.Command) []string {
 	var names []string
 	for _, sub := range cmd.Root().Commands() {

@@ -43,6 +43,7 @@ Exit status: 0 all as expected; 1 a mismatch, failed assertion or difference; 2 
 		newScriptTopic(),
 		newProfilesTopic(),
 	)
+	addCompletionCommand(root)
 	return root
 }
 
