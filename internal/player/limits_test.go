@@ -10,11 +10,12 @@ import (
 
 // branching returns lines after which root leads to the directory end in 2^levels ways.
 func branching(root string, levels int) string {
-	script := fmt.Sprintf("symlink %s -> ~/project/0\nsymlink %d -> end\n", root, levels)
+	var script strings.Builder
+	fmt.Fprintf(&script, "symlink %s -> ~/project/0\nsymlink %d -> end\n", root, levels)
 	for i := range levels {
-		script += fmt.Sprintf("symlink %d/a -> ../%d\nsymlink %[1]d/b -> ../%d\n", i, i+1)
+		fmt.Fprintf(&script, "symlink %d/a -> ../%d\nsymlink %[1]d/b -> ../%d\n", i, i+1)
 	}
-	return script
+	return script.String()
 }
 
 func TestSmallScenariosCannotMultiply(t *testing.T) {
@@ -30,12 +31,13 @@ func TestSmallScenariosCannotMultiply(t *testing.T) {
 	} {
 		s, reference := prepare(t, test.script)
 		outcome, err := Play(t.Context(), s, reference, Options{})
-		got := fmt.Sprintln(err)
+		var got strings.Builder
+		fmt.Fprintln(&got, err)
 		for _, line := range transcript.Lines(outcome.Events, transcript.Explained) {
-			got += line.Event.Text + "\n"
+			fmt.Fprintln(&got, line.Event.Text)
 		}
-		if strings.Count(got, test.want) != 1 {
-			t.Errorf("%s: want %q once, got %.500s", name, test.want, got)
+		if strings.Count(got.String(), test.want) != 1 {
+			t.Errorf("%s: want %q once, got %.500s", name, test.want, &got)
 		}
 	}
 }

@@ -53,10 +53,10 @@ func Reference() string {
 		"A name that is neither one of these nor close to one reaches the agent as an unknown tool.\n\n")
 	for _, t := range vocabulary() {
 		words := []string{t.name}
-		for _, key := range strings.Fields(t.required) {
+		for key := range strings.FieldsSeq(t.required) {
 			words = append(words, key+"=")
 		}
-		for _, key := range strings.Fields(t.optional) {
+		for key := range strings.FieldsSeq(t.optional) {
 			words = append(words, "["+key+"=]")
 		}
 		fmt.Fprintf(&out, "    %s\n", strings.Join(words, " "))

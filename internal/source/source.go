@@ -42,7 +42,7 @@ func (e *Error) WithHint(hint string) *Error {
 	return e
 }
 
-func (e *Error) Error() string { return e.Pos.String() + ": " + e.Advice() }
+func (e *Error) Error() string { return e.String() + ": " + e.Advice() }
 
 // Advice is the message and the next step, without the position.
 func (e *Error) Advice() string {
