@@ -71,8 +71,8 @@ func (p Policy) Spell(action string) string {
 	return action
 }
 
-// Covers reports whether a rule for the action pattern applies to the action.
-func (p Policy) Covers(pattern, action string) bool {
+// covers reports whether a rule for the action pattern applies to the action.
+func (p Policy) covers(pattern, action string) bool {
 	return p.Naming != OldNames && Match(pattern, action) ||
 		p.Naming != NewNames && Match(pattern, oldName(action))
 }
@@ -89,7 +89,7 @@ func (p Policy) Rank(action string, lists ...[]Rule) Ranking {
 	var picked []Rule
 	for _, rules := range slices.Backward(lists) {
 		for _, r := range slices.Backward(rules) {
-			if p.Covers(r.Action, action) {
+			if p.covers(r.Action, action) {
 				picked = append(picked, r)
 			}
 		}

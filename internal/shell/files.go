@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"mvdan.cc/sh/v3/interp"
+
+	"github.com/skillsim/skillsim/internal/layout"
 )
 
 // The files that exist without being in the FS.
@@ -41,13 +43,10 @@ func (s *shell) device(name string) ([]byte, bool) {
 
 // absolute resolves name against dir. The empty name stays, and names nothing.
 func absolute(dir, name string) string {
-	switch {
-	case name == "":
+	if name == "" {
 		return ""
-	case path.IsAbs(name):
-		return path.Clean(name)
 	}
-	return path.Join(dir, name)
+	return layout.Abs(dir, name)
 }
 
 func (s *shell) readFile(name string) (data []byte, err error) {
