@@ -139,7 +139,7 @@ func (e *Engine) digestStart(h *history) int {
 			return turn
 		}
 	}
-	if h.digested {
+	if h.digested || h.prefaced { // the earlier summary or the reminder is left to summarise
 		return h.summarised
 	}
 	return len(h.messages)

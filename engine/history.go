@@ -18,6 +18,7 @@ type history struct {
 	// and settled all those that the latest summary left.
 	summarised, settled int
 	digested            bool            // those leading messages hold recent turns as text
+	prefaced            bool            // the first message came with a mode's reminder
 	quoted              []string        // the calls whose results that text repeats whole
 	instructed          map[string]bool // the files of instructions that reads have brought along
 

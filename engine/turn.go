@@ -88,6 +88,7 @@ func (e *Engine) runTurn(ctx context.Context, s *session, text string) (string, 
 func (s *session) say(text string) {
 	if s.agent.reminder != "" {
 		text += "\n\n" + s.agent.reminder
+		s.history.prefaced = s.history.prefaced || !s.history.hasMessages()
 	}
 	s.history.addUser(text)
 }

@@ -102,10 +102,14 @@ func (s *session) review(req engine.Request) *event.Event {
 
 // quoted returns the calls whose results a checkpoint of 2.x repeats in full.
 func (s *session) quoted(req engine.Request) map[*call]bool {
-	if len(req.Messages) == 0 || !strings.Contains(req.Messages[0].Text, "<conversation-checkpoint>") {
+	// It is the first message, unless plan's reminder has been put before it.
+	at := slices.IndexFunc(req.Messages, func(m engine.Message) bool {
+		return m.Role == engine.RoleUser && strings.Contains(m.Text, "<conversation-checkpoint>")
+	})
+	if at < 0 {
 		return nil
 	}
-	_, recent, _ := strings.Cut(req.Messages[0].Text, "<recent-context>")
+	_, recent, _ := strings.Cut(req.Messages[at].Text, "<recent-context>")
 	whole := map[*call]bool{}
 	for _, c := range slices.Backward(s.history) {
 		label := "[Tool result]: "
