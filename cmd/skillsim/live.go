@@ -2,6 +2,9 @@ package main
 
 import (
 	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -62,6 +65,8 @@ func (f *liveFlags) register(cmd *cobra.Command) {
 }
 
 func (f *liveFlags) open(cmd *cobra.Command, dir string) (*project.Live, []explain.Side, error) {
+	// These commands leave nothing to clear up, so a signal may end them at once.
+	signal.Reset(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	targets, err := f.targets(cmd)
 	if err != nil {
 		return nil, nil, err

@@ -81,9 +81,16 @@ func TestKilledUpdateLeavesOldOrNew(t *testing.T) {
 		}
 	}
 
-	// What a kill leaves behind is no scenario and no golden.
-	writeFiles(t, dir, map[string]string{"scripts/.0-own.txtar123": "prof", "golden/reference/.0.golden123": "us"})
+	// What a kill leaves behind is no scenario and no golden, and the next update removes it.
+	strays := map[string]string{"scripts/.0-own.txtar123": "prof", "golden/reference/.0.golden123": "us"}
+	writeFiles(t, dir, strays)
 	outputOf(t, program(t, dir, "run", "--update"))
+	for name := range strays {
+		if read(name) != "" {
+			t.Errorf("%s is still there", name)
+		}
+	}
+	writeFiles(t, dir, strays)
 	if out := outputOf(t, program(t, dir, "run")); strings.TrimSpace(out) != "20 passed" {
 		t.Errorf("afterwards: %s", out)
 	}

@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 
@@ -20,6 +21,8 @@ func (l *loader) readAgentFiles(configDir string) {
 			switch name, isMarkdown := strings.CutSuffix(entry.Rel, ".md"); {
 			case entry.Err != nil:
 				l.drop(source.Unreadable(entry.Path, entry.Err), "it is skipped")
+			case !entry.Dir && !isMarkdown && strings.EqualFold(path.Ext(name), ".md"):
+				l.drop(source.Errorf(source.Pos{File: entry.Path}, "its extension is not in lower case").WithHint("end the name in .md"), "it is skipped")
 			case entry.Dir || !isMarkdown:
 			case primary && entry.Depth > 1:
 				l.drop(source.Errorf(source.Pos{File: entry.Path}, "it is not directly in %s/", sub).WithHint("move it to agents/"), "it is skipped")

@@ -66,6 +66,7 @@ func TestMarkdown(t *testing.T) {
 		{"not a map", "---\n- a\n---\n", "f:2: the frontmatter is a list"},
 		{"aliases that multiply", aliasBomb(), "the file holds more than"},
 		{"huge frontmatter", "---\na: " + strings.Repeat("x", maxFrontmatter), "f:1: the frontmatter is longer than"},
+		{"a no-break space", "---\na: b\nc:\u00a0d\n---\n", "line 3 has a no-break space"},
 		{"an open brace", "---\na: 1\np: {edit: deny\n---\n", "f:3: the frontmatter is not valid YAML"},
 		{"a map beside a colon", "---\na: b: c\np: {e: d}\n---\n", "{a@2=b: c p@3={e@3=d}} "},
 		{"an alias of itself", "---\na: &a [*a]\n---\n", "f:2: values are nested"},

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"fmt"
 	"regexp"
 	"sort"
 	"strings"
@@ -12,6 +13,7 @@ import (
 
 var (
 	leadingTabs   = regexp.MustCompile(`(?m)^( *)\t[ \t]*([^-\s]|$)`)
+	pastedSpace   = regexp.MustCompile(`(?m)^ *([\w-]+:)?\x{a0}`)
 	yamlErrorHead = regexp.MustCompile(`^yaml: (line \d+: )?`)
 )
 
@@ -40,8 +42,11 @@ func yamlError(file, text string) *source.Error {
 	}
 	message, lines := fault(text), strings.SplitAfter(text, "\n")
 	sound := sort.Search(len(lines)-1, func(i int) bool { return fault(strings.Join(lines[:i+1], "")) == message })
-	return source.Errorf(source.Pos{File: file, Line: sound + 1}, "the frontmatter is not valid YAML: %s", message).
-		WithHint("check the indentation, and quote keys and values that hold : or *")
+	hint := "check the indentation, and quote keys and values that hold : or *"
+	if m := pastedSpace.FindStringIndex(text); m != nil {
+		hint = fmt.Sprintf("line %d has a no-break space (U+00A0) where YAML needs a plain one", strings.Count(text[:m[0]], "\n")+1)
+	}
+	return source.Errorf(source.Pos{File: file, Line: sound + 1}, "the frontmatter is not valid YAML: %s", message).WithHint(hint)
 }
 
 type yamlReader struct {

@@ -78,7 +78,7 @@ func Import(ctx context.Context, file string, data []byte, opts Options) (Result
 }
 
 func tooLarge(file string) error {
-	return source.Errorf(source.Pos{File: file}, "the session's files come to more than a scenario's limit of %d MB", scenario.MaxArchiveBytes>>20).
+	return source.Errorf(source.Pos{File: file}, "the session's files come to more than a scenario's limit of %d MiB", scenario.MaxArchiveBytes>>20).
 		WithHint("export a shorter session")
 }
 

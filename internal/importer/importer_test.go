@@ -205,7 +205,7 @@ func TestBadExports(t *testing.T) {
 		strings.Replace(good, "Go on", "[redacted:text:1]", 1):        "--sanitize",
 		strings.ReplaceAll(good, `"type":"text"`, `"type":"new"`):     `unknown parts: part "new" (2)`,
 		`{"info":{"location":{"directory":"/a"}},"messages":[]}`:      "no user message",
-		string(export1("/a", read("/a/x", 999999990, 999999999, ""))): "limit of 32 MB",
+		string(export1("/a", read("/a/x", 999999990, 999999999, ""))): "limit of 32 MiB",
 	} {
 		if _, err := importer.Import(t.Context(), "export.json", []byte(export), importer.Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %q", export, err, want)

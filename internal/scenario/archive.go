@@ -27,7 +27,7 @@ func ReadFile(name string) ([]byte, error) {
 	case !info.Mode().IsRegular():
 		return nil, source.Errorf(pos, "not a regular file")
 	case info.Size() > MaxArchiveBytes:
-		return nil, source.Errorf(pos, "larger than the limit of %d MB", MaxArchiveBytes>>20).WithHint("make large files with fill or put, or keep them in a fixture")
+		return nil, source.Errorf(pos, "larger than the limit of %d MiB", MaxArchiveBytes>>20).WithHint("make large files with fill or put, or keep them in a fixture")
 	}
 	data, err := os.ReadFile(name)
 	if err != nil {

@@ -114,7 +114,7 @@ func (p *parser) addLines(script string) {
 		case strings.Contains(text, mark):
 			p.report(number, fault("the line holds a NUL byte").WithHint("save the scenario as UTF-8 text"))
 		case len(text) > MaxLineBytes:
-			p.report(number, fault("the line is longer than the limit of %d KB", MaxLineBytes>>10).WithHint("move the text into a section, and name it with key@=NAME or -from NAME"))
+			p.report(number, fault("the line is longer than the limit of %d KiB", MaxLineBytes>>10).WithHint("move the text into a section, and name it with key@=NAME or -from NAME"))
 		case len(p.lines) == MaxSteps:
 			p.report(number, fault("more than the limit of %d steps", MaxSteps).WithHint("split the scenario"))
 			p.lines = nil
@@ -261,7 +261,7 @@ func (p *parser) expand(words []string) ([]string, error) {
 func (p *parser) spend(size, times int) error {
 	if times > 0 && size > (MaxMadeBytes-p.made)/times {
 		p.made = MaxMadeBytes + 1
-		return fault("the script makes more than the limit of %d MB of text", MaxMadeBytes>>20)
+		return fault("the script makes more than the limit of %d MiB of text", MaxMadeBytes>>20)
 	}
 	p.made += size * times
 	return nil

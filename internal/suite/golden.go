@@ -65,8 +65,8 @@ func missing(path string) bool {
 func tidy(text string) string {
 	var out strings.Builder
 	out.Grow(len(text) + 1)
-	for line := range strings.Lines(text) {
-		if line = strings.TrimRight(line, " \t\r\n"); line != "" {
+	for line := range strings.Lines(strings.ReplaceAll(text, "\r", "\n")) {
+		if line = strings.TrimRight(line, " \t\n"); line != "" {
 			out.WriteString(line)
 			out.WriteByte('\n')
 		}

@@ -1,8 +1,10 @@
 package suite
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -71,4 +73,24 @@ func remove(orphan Result) Result {
 	_ = syscall.Rmdir(filepath.Dir(orphan.Golden)) // fails unless it is empty
 	orphan.Status = Removed
 	return orphan
+}
+
+// temporary matches the name that a golden or scenario has while it is being replaced.
+var temporary = regexp.MustCompile(`^\..+\.(golden|txtar)\d+$`)
+
+// removeTemporaries clears up after an update that was killed. One that stays does no harm.
+func removeTemporaries(suite string) {
+	root, err := os.OpenRoot(suite)
+	if err != nil {
+		return
+	}
+	defer root.Close()
+	for _, dir := range [...]string{ScriptsDir, GoldenDir} {
+		_ = fs.WalkDir(root.FS(), dir, func(name string, entry fs.DirEntry, err error) error {
+			if err == nil && entry.Type().IsRegular() && temporary.MatchString(entry.Name()) {
+				_ = root.Remove(name)
+			}
+			return nil
+		})
+	}
 }

@@ -72,6 +72,11 @@ func NoProfile(s *scenario.Scenario) error {
 // order, then any goldens that no scenario uses. When ctx is done it stops, and
 // has reported all that finished.
 func (r *Runner) Run(ctx context.Context, sel Selection, report func([]Result)) Summary {
+	if r.opts.Update {
+		for _, suite := range sel.Whole {
+			removeTemporaries(suite)
+		}
+	}
 	summary := Summary{NotRun: len(sel.Files)}
 	count := func(results []Result) {
 		for _, result := range results {

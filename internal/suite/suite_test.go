@@ -126,6 +126,14 @@ func TestPanicSparesTheBatch(t *testing.T) {
 	}
 }
 
+func TestGoldensReadAlikeHoweverSaved(t *testing.T) {
+	for _, saved := range []string{"a  b\rc\r", "a  b \t\r\n\nc", "\na  b\nc\n \n"} {
+		if got := tidy(saved); got != "a  b\nc\n" {
+			t.Errorf("%q reads as %q", saved, got)
+		}
+	}
+}
+
 func TestShardsPartitionEvenly(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
 		var sel Selection
