@@ -19,7 +19,7 @@ const maxWarnings = 20
 type Text struct {
 	Out     io.Writer
 	Palette term.Palette
-	Verbose bool // also show what passed, and what is for other profiles
+	Verbose bool // also show what passed, known bugs, and what is for other profiles
 	// ListWarnings ends the report with what was dropped from the scenarios' set-ups.
 	ListWarnings bool
 
@@ -33,7 +33,7 @@ func (t *Text) Add(r suite.Result) error {
 			t.warnings = append(t.warnings, warning)
 		}
 	}
-	if !t.Verbose && (r.Status == suite.Passed || r.OtherProfile) {
+	if !t.Verbose && (r.Status == suite.Passed || r.Status == suite.KnownBug || r.OtherProfile) {
 		return nil
 	}
 	if !t.Verbose && !r.Bad() {
