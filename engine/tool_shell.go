@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 
 	"github.com/skillsim/skillsim/internal/layout"
@@ -22,7 +21,7 @@ func (e *Engine) prepareShell(_ *session, args *arguments) (operation, error) {
 	}
 	checks := e.checkExternal(e.shellDirectories(dir, reading.Paths)...)
 	if !e.profile.shellRepeats {
-		reading.Commands, reading.Saves = unique(reading.Commands), unique(reading.Saves)
+		reading.Commands, reading.Saves = layout.Unique(reading.Commands), layout.Unique(reading.Saves)
 	}
 	if len(reading.Commands) > 0 {
 		checks = append(checks, check{action: "shell", resources: reading.Commands, save: reading.Saves})
@@ -68,14 +67,4 @@ func (e *Engine) runShell(ctx context.Context, line, dir string) (output, error)
 		return output{text: "...output truncated...\n" + payload, payload: payload}, nil
 	}
 	return output{text: cmp.Or(payload, "(no output)"), payload: payload}, nil
-}
-
-// unique drops the repeats from items, keeping each one's first place.
-func unique(items []string) []string {
-	seen := make(map[string]bool, len(items))
-	return slices.DeleteFunc(items, func(item string) bool {
-		repeated := seen[item]
-		seen[item] = true
-		return repeated
-	})
 }

@@ -35,7 +35,7 @@ const (
 // Why a change does not apply.
 var (
 	ErrNotFound  = errors.New("could not find oldString")
-	ErrAmbiguous = errors.New("found several matches for oldString; give more context, or set replaceAll")
+	errAmbiguous = errors.New("found several matches for oldString; give more context, or set replaceAll")
 )
 
 // A Change replaces Old, which is not empty, with New.
@@ -107,7 +107,7 @@ func (c Change) accept(spans []span) ([]span, error) {
 	case len(spans) == 0:
 		return nil, ErrNotFound
 	case len(spans) > 1 && !c.All:
-		return nil, ErrAmbiguous
+		return nil, errAmbiguous
 	}
 	return spans, nil
 }

@@ -33,7 +33,7 @@ func (c Change) findLoose(content string) ([]span, error) {
 			if c.All || first == strings.LastIndex(content, text) {
 				return occurrences(content, text), nil
 			}
-			fault = ErrAmbiguous
+			fault = errAmbiguous
 		}
 	}
 	return nil, fault

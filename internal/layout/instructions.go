@@ -27,7 +27,7 @@ func (p Place) InstructionFiles(named []string) []string {
 	for _, pattern := range named {
 		found = append(found, p.matches(p.ExpandHome(pattern))...)
 	}
-	return unique(found)
+	return Unique(found)
 }
 
 // InstructionNames returns what a directory's instructions may be called, the preferred name first.

@@ -112,7 +112,7 @@ func (p Place) Sources() []Source {
 	case Ancestors:
 		all = slices.Concat(global, named, loose, hidden, extra)
 	}
-	return unique(all)
+	return Unique(all)
 }
 
 // hiddenDirs returns the sources of each .opencode at or above the working directory.
@@ -155,8 +155,8 @@ func (p Place) ifExists(dir string, global bool) []Source {
 	return directory(dir, global)
 }
 
-// unique keeps the first of each item.
-func unique[T comparable](items []T) []T {
+// Unique keeps the first of each item.
+func Unique[T comparable](items []T) []T {
 	seen := make(map[T]bool, len(items))
 	return slices.DeleteFunc(items, func(item T) bool {
 		again := seen[item]
@@ -181,14 +181,14 @@ func (p Place) SharedSkillRoots() []string {
 				roots = append(roots, dir+tool)
 			}
 		}
-		return unique(roots)
+		return Unique(roots)
 	}
 	for _, dir := range reversed(append(p.upTo(p.Repo), p.Home)) {
 		for _, tool := range tools {
 			roots = append(roots, dir+tool)
 		}
 	}
-	return unique(roots)
+	return Unique(roots)
 }
 
 // claudeOff reports whether a part of Claude Code's set-up is to be left alone.
