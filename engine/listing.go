@@ -32,6 +32,16 @@ func (e *Engine) listedSkills(a *agent) []Skill {
 	return listed
 }
 
+// builtinSkillNotice stands in for the entry of 1.x's own skill. That cannot be
+// loaded here, but two modes that differ on it still have two system prompts.
+func (e *Engine) builtinSkillNotice(a *agent) string {
+	const id = "customize-opencode"
+	if _, replaced := e.catalog.Lookup(id); replaced || e.profile.builtins != likeV1 || a.ranking("skill").Decide(id).Effect == Deny {
+		return ""
+	}
+	return "Built-in skill: " + id + "\n"
+}
+
 // system returns the system prompt of a session's next request, and the skills in it.
 func (e *Engine) system(s *session, p *prefix) (text string, ids []string) {
 	h := &s.history

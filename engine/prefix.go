@@ -48,11 +48,12 @@ func (e *Engine) prefix(a *agent, at standing) *prefix {
 		}
 	}
 	var listed []Skill
+	var builtin string
 	if p.offers("skill") && (at == topLevel || e.profile.childrenSkills) {
-		listed = e.listedSkills(a)
+		listed, builtin = e.listedSkills(a), e.builtinSkillNotice(a)
 	}
 	p.listing = newListing(listed)
-	p.system = e.systemPrompt(a) + e.instructions + p.listing.text
+	p.system = e.systemPrompt(a) + e.instructions + builtin + p.listing.text
 	if a.prefixes == nil {
 		a.prefixes = map[standing]*prefix{}
 	}
