@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/skillsim/skillsim/internal/config"
 	"github.com/skillsim/skillsim/internal/edit"
@@ -139,7 +140,7 @@ func (p *Profile) lookup(name string) (binding, error) {
 // A Behaviour is one way in which agents differ.
 type Behaviour struct {
 	Name   string
-	Doc    string
+	Doc    string // the subject, then a line "VALUE: what it does" for each value
 	Values []string
 }
 
@@ -165,7 +166,7 @@ type columns [3]string
 
 // enum binds a field that holds the value itself. Its values are those of the profiles, and others.
 func enum[T ~string](field *T, name string, byProfile columns, doc string, others ...string) binding {
-	b := binding{Behaviour: Behaviour{Name: name, Doc: doc}, byProfile: byProfile}
+	b := binding{Behaviour: Behaviour{Name: name, Doc: strings.ReplaceAll(doc, "\t", "")}, byProfile: byProfile}
 	for _, value := range slices.Concat(byProfile[:], others) {
 		if !slices.Contains(b.Values, value) {
 			b.Values = append(b.Values, value)

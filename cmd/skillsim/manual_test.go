@@ -4,14 +4,26 @@ import (
 	"bytes"
 	"flag"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/diff"
 
+	"github.com/skillsim/skillsim/engine"
 	"github.com/skillsim/skillsim/internal/scenario"
 )
 
 var update = flag.Bool("update", false, "rewrite the generated pages in docs/")
+
+func TestGeneratedPagesExplainEveryValue(t *testing.T) {
+	for _, b := range engine.Behaviours() {
+		for _, value := range b.Values {
+			if !strings.Contains(b.Doc, "\n"+value+": ") {
+				t.Errorf("the text of %s needs a line %q", b.Name, value+": what it does")
+			}
+		}
+	}
+}
 
 func TestGeneratedPages(t *testing.T) {
 	const command = "go test ./cmd/skillsim -run GeneratedPages -update"

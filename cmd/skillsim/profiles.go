@@ -5,7 +5,6 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
 	"github.com/skillsim/skillsim/engine"
@@ -13,11 +12,13 @@ import (
 
 const profilesIntro = `# Profiles
 
-A profile is a value for each behaviour below. reference is this project's own
-design; opencode-1 and opencode-2 mirror the real releases, surprises included.
-They disagree on things that matter, so there is no default.
+A behaviour is one way in which agents differ, and a profile gives each behaviour
+a value. The profile named reference is this project's own design. opencode-1 and
+opencode-2 mirror the real releases, surprises included. The three disagree on
+things that matter, so there is no default.
 
-Change a behaviour in a scenario or in a target. The target wins.
+Change a behaviour with a set line in a scenario, or after a comma in a target.
+If both name it, the target wins.
 
     set skill-files=none
     skillsim replay bug.txtar --target reference,skill-files=none
@@ -51,9 +52,25 @@ func profilesManual() string {
 
 	b.WriteString("```\n\n## Behaviours\n")
 	for _, behaviour := range engine.Behaviours() {
-		const width = 78
-		doc := strings.ReplaceAll(ansi.Wordwrap(behaviour.Doc, width, ""), "\n", "\n  ")
-		fmt.Fprintf(&b, "\n- `%s=%s`\n  %s\n", behaviour.Name, strings.Join(behaviour.Values, "|"), doc)
+		subject, values, _ := strings.Cut(behaviour.Doc, "\n")
+		b.WriteString("\n" + listItem("", behaviour.Name, subject))
+		for line := range strings.SplitSeq(values, "\n") {
+			value, meaning, _ := strings.Cut(line, ": ")
+			b.WriteString(listItem("  ", value, meaning))
+		}
 	}
 	return b.String()
+}
+
+// listItem is a Markdown list item, wrapped at spaces only, so that names with hyphens stay whole.
+func listItem(indent, name, text string) string {
+	const width = 80
+	item, line := "", indent+"- `"+name+"`:"
+	for word := range strings.FieldsSeq(text) {
+		if len(line)+1+len(word) > width {
+			item, line = item+line+"\n", indent+" "
+		}
+		line += " " + word
+	}
+	return item + line + "\n"
 }

@@ -88,7 +88,7 @@ func passiveCommands() []command {
 		parse:   parseStub,
 	}, {
 		name: "hook", usage: "ACTION PATTERN EFFECT", role: Passive,
-		summary: "Add an evaluation hook that gives EFFECT to every matching check.",
+		summary: "Add an evaluation hook, which replaces the effect of every matching permission check with EFFECT: `allow`, `ask` or `deny`. It cannot lift a rule's deny.",
 		parse:   func(a *args) Op { return Hook{Action: a.word(), Pattern: a.word(), Effect: a.effect()} },
 	}, {
 		name: "answer", usage: "once|always|reject [MESSAGE]", role: Passive,

@@ -5,7 +5,9 @@ import (
 	"strings"
 )
 
-const introduction = `A scenario is one txtar file: a script, then the files of a small world. The world's home is ¤/home/user¤, with a git repository at ¤~/project¤, where the agent starts. Names that begin with ¤~/¤ are under the home; all others are under the project.
+const introduction = `A scenario is one txtar file: a script, then the files of a small world, each in a section that starts with a line ¤-- NAME --¤. The world's home is ¤/home/user¤, with a git repository at ¤~/project¤, where the agent starts. Names that begin with ¤~/¤ are under the home; all others are under the project.
+
+A script sets up the world, drives the agent by playing the user and the model, and asserts what happened. The lines under the two "Drive" headings are the driving lines.
 
     # A skill in a linked directory can read its own files without a prompt.
     profile reference
@@ -30,11 +32,11 @@ const introduction = `A scenario is one txtar file: a script, then the files of 
 ## Syntax
 
 - One command a line, in testscript's syntax. None of testscript's own commands exist: a scenario cannot reach outside its world.
-- Only single quotes quote. Inside them, ¤''¤ is one quote.
+- Text with spaces goes in single quotes; double quotes are ordinary characters. Inside single quotes, ¤''¤ is one quote.
 - Outside quotes, ¤#¤ starts a comment, and ¤$HOME¤ and the variables of ¤env¤ lines expand. Any other variable is an error; ¤$$¤ is a dollar sign.
-- ¤!¤ before an assertion negates it.
+- ¤!¤ and a space before an assertion negate it.
 - ¤[opencode-1]¤ before a line plays it only under that profile, and ¤[!opencode-1]¤ only under the others.
-- ¤key@=NAME¤ takes a value from a section of the archive, and ¤key@-=NAME¤ takes it less its final newline. ¤-from NAME¤ does so for the text of ¤user¤, ¤say¤, ¤summary¤, ¤compact¤ and ¤answer reject¤, less its final newline.
+- A long value can stand in a section. ¤key@=NAME¤ takes the section NAME whole, and ¤key@-=NAME¤ drops its final newline. ¤-from NAME¤ gives the text of ¤user¤, ¤say¤, ¤summary¤, ¤compact¤ or ¤answer reject¤, also without that newline.
 - CRLF line endings and a byte order mark change nothing, in the script or in the sections. Nor do blanks after a section's marker.
 `
 
@@ -49,8 +51,9 @@ func Reference() string {
 			fmt.Fprintf(&out, "- `%s`\\\n  %s\n", cmd.synopsis(), strings.TrimSpace(cmd.summary+" "+cmd.detail))
 		}
 	}
-	out.WriteString("\n## Tools\n\nOne vocabulary serves every target. Paths are passed as written. " +
-		"A name that is neither one of these nor close to one reaches the agent as an unknown tool.\n\n")
+	out.WriteString("\n## Tools\n\nOne vocabulary serves every target. Paths are passed as written, so spell the home as `$HOME`: not every target expands `~`. " +
+		"A near miss of one of these names is an error in the script, and so is an OpenCode tool that is not modelled, such as `webfetch`. " +
+		"Any other name reaches the agent as an unknown tool.\n\n")
 	for _, t := range vocabulary() {
 		words := []string{t.name}
 		for key := range strings.FieldsSeq(t.required) {
