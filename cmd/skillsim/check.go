@@ -18,7 +18,8 @@ func newCheckCommand() *cobra.Command {
 its config, agents and skills: each finding with its file and line, an example call
 and the fix. It runs nothing and changes nothing.
 
-It exits with 1 only for a fault: something that is certainly wrong, under every target.`,
+It exits with 1 only for a fault: something that is certainly wrong under every
+profile that can load the config. --target narrows that to one.`,
 		Example: `  skillsim check
   skillsim check --target opencode-1 --global
   skillsim check ~/src/team-config --as-global --json`,

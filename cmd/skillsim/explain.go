@@ -39,7 +39,12 @@ other that a rule can name, such as webfetch or an MCP tool.`,
 		Example: `  skillsim explain shell 'CI=true git push'
   skillsim explain read .env --agent plan
   skillsim explain skill release --global --target opencode-2`,
-		Args: exactArgs(2),
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 2 {
+				return fmt.Errorf("usage: %s; a RESOURCE with spaces or wildcards goes in quotes", cmd.UseLine())
+			}
+			return exactArgs(2)(cmd, args)
+		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return c.run(cmd, explain.Call{Agent: c.agent, Action: args[0], Resource: args[1]})
 		},

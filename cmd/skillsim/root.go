@@ -19,6 +19,10 @@ func newRootCommand() *cobra.Command {
 		Long: `skillsim plays scenarios on a coding agent. A scenario is one file: a small world,
 what the user does and what the model answers. Only the model is scripted.
 
+A scenario runs on a target: a profile of the embedded engine (opencode-1, opencode-2
+or reference), a real release (opencode@1.19.5) or a local build (./opencode).
+A golden is the saved transcript that a run is expected to repeat.
+
 Exit status: 0 all as expected; 1 a mismatch, failed assertion or difference; 2 could not run.`,
 		Example: `  skillsim run
   skillsim replay bug.txtar --target opencode-2`,

@@ -44,7 +44,7 @@ A PATH is a scenario, a directory or a glob. With none, run takes the suite in
 	flags.StringVar(&c.shard, "shard", "", "run only part `I/N` of the scenarios, counting from 1")
 	flags.StringVar(&c.junit, "junit", "", "also write a JUnit XML report to `FILE`")
 	flags.BoolVar(&c.json, "json", false, "print each result, then the summary, as one JSON object a line")
-	flags.BoolVarP(&c.verbose, "verbose", "v", false, "also list the scenarios that pass")
+	flags.BoolVarP(&c.verbose, "verbose", "v", false, "also list passes, known bugs and scenarios for other profiles")
 	c.cover.register(cmd)
 	c.register(cmd)
 	return cmd

@@ -224,6 +224,8 @@ func (p *parser) lookup(name string) (*command, error) {
 	switch {
 	case near && name == "!"+match:
 		return nil, err.WithHint("put a space after the !")
+	case strings.HasPrefix(name, "--"):
+		return nil, err.WithHint("a file starts with an unindented line such as: -- notes.md --")
 	case Modelled(name):
 		return nil, err.WithHint("to call the tool, write: call " + name)
 	case near:
