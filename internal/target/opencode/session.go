@@ -77,7 +77,7 @@ func (s *session) review(req engine.Request) *event.Event {
 			sent[m.CallID] = m.Text
 		}
 	}
-	quoted := s.quoted(req)
+	quoted := s.quoted(req, sent)
 	e, pruned := event.Event{Kind: event.Prune}, false
 	if s.summary != nil {
 		e = *s.summary
@@ -101,7 +101,8 @@ func (s *session) review(req engine.Request) *event.Event {
 }
 
 // quoted returns the calls whose results a checkpoint of 2.x repeats in full.
-func (s *session) quoted(req engine.Request) map[*call]bool {
+// Those that are sent as messages came after it, even if they read the same.
+func (s *session) quoted(req engine.Request, sent map[string]string) map[*call]bool {
 	// It is the first message, unless plan's reminder has been put before it.
 	at := slices.IndexFunc(req.Messages, func(m engine.Message) bool {
 		return m.Role == engine.RoleUser && strings.Contains(m.Text, "<conversation-checkpoint>")
@@ -112,6 +113,9 @@ func (s *session) quoted(req engine.Request) map[*call]bool {
 	_, recent, _ := strings.Cut(req.Messages[at].Text, "<recent-context>")
 	whole := map[*call]bool{}
 	for _, c := range slices.Backward(s.history) {
+		if _, later := sent[c.ID]; later {
+			continue
+		}
 		label := "[Tool result]: "
 		if c.outcome.status != event.OK {
 			label = "[Tool error]: "
