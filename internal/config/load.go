@@ -102,6 +102,9 @@ func (l *loader) readLegacy() {
 	if l.place.Flag("OPENCODE_DISABLE_PRUNE") {
 		l.config.Compaction.Prune = new(false)
 	}
+	if text == "" {
+		return
+	}
 	before := len(l.faults)
 	if root, ok := l.parse(variable, text); ok && l.expect(root, document.Map) {
 		l.rules = l.combine(l.rules, l.permissionMap(root, permission.ProjectConfig))

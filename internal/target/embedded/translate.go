@@ -81,5 +81,9 @@ func Check(agent string, d engine.Decision) event.Check {
 
 // Rule returns a rule as events carry it, less any credential in its pattern.
 func Rule(r engine.Rule) event.Rule {
-	return event.Rule{Action: r.Action, Pattern: secret.Hide(r.AsWritten()), Effect: string(r.Effect), Layer: r.Layer.String(), File: r.Pos.File, Line: r.Pos.Line}
+	pattern := r.AsWritten()
+	if r.Pos.File != "" { // a built-in rule holds none, and looking is slow
+		pattern = secret.Hide(pattern)
+	}
+	return event.Rule{Action: r.Action, Pattern: pattern, Effect: string(r.Effect), Layer: r.Layer.String(), File: r.Pos.File, Line: r.Pos.Line}
 }
