@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/skillsim/skillsim/internal/config"
 	"github.com/skillsim/skillsim/internal/permission"
 )
 
@@ -48,9 +47,8 @@ func (e *Engine) checkOne(action, resource string) check {
 // decide answers a check for one resource, short of hooks and the user.
 func (e *Engine) decide(a *agent, chk check, resource string) Decision {
 	d := a.ranking(chk.action).Decide(resource)
-	if policy, ok := e.config.Forbids(config.UseTool, chk.action+":"+resource); ok {
-		d.Effect, d.By, d.Matched = Deny, permission.ByRule, slices.Insert(d.Matched, 0, policy)
-		return d
+	if policy, ok := e.Forbids(chk.action, resource); ok {
+		return forbidden(d, policy)
 	}
 	switch {
 	case d.Effect == Allow, d.Effect == Deny && !e.profile.alwaysBeatsDeny:
@@ -60,6 +58,11 @@ func (e *Engine) decide(a *agent, chk check, resource string) Decision {
 	case e.approvals.Cover(chk.action, resource):
 		return d.Overruled(Allow, permission.ByApproval)
 	}
+	return d
+}
+
+func forbidden(d Decision, policy Rule) Decision {
+	d.Effect, d.By, d.Matched = Deny, permission.ByRule, slices.Insert(d.Matched, 0, policy)
 	return d
 }
 

@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"path"
 	"slices"
 
+	"github.com/skillsim/skillsim/internal/config"
 	"github.com/skillsim/skillsim/internal/permission"
 )
 
@@ -41,6 +43,41 @@ func (e *Engine) Decide(agent, action, resource string) (Decision, error) {
 		return Decision{}, err
 	}
 	return a.ranking(permission.Canonical(action)).Decide(resource), nil
+}
+
+// Consult is [Engine.Decide] for a resource as a person writes it, with the
+// policies taken into account.
+func (e *Engine) Consult(agent, action, resource string) (Decision, error) {
+	d, err := e.Decide(agent, action, e.Spell(action, resource))
+	if policy, ok := e.Forbids(action, d.Resource); ok && err == nil {
+		d = forbidden(d, policy)
+	}
+	return d, err
+}
+
+// Spell returns the string that an action's rules match for a resource. Only
+// a path from the root or the home can differ from it.
+func (e *Engine) Spell(action, resource string) string {
+	name := e.place.ExpandHome(resource)
+	switch action = permission.Canonical(action); {
+	case action == actionExternal:
+		return name
+	case (action == "read" || action == "edit") && path.IsAbs(name):
+		return e.resource(path.Clean(name))
+	}
+	return resource
+}
+
+// Policies returns the rules that hold for every agent, weakest first.
+func (e *Engine) Policies() []Rule { return slices.Clone(e.config.Policies) }
+
+// Forbids returns the policy that denies a resource or removes a skill, if one does.
+func (e *Engine) Forbids(action, resource string) (Rule, bool) {
+	action = permission.Canonical(action)
+	if policy, ok := e.config.Forbids(config.UseSkill, resource); ok && action == "skill" {
+		return policy, true
+	}
+	return e.config.Forbids(config.UseTool, action+":"+resource)
 }
 
 // Listed returns the IDs of the skills that an agent is told of.

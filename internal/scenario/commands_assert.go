@@ -44,7 +44,7 @@ func assertions() []command {
 	}, {
 		name: "decides", usage: "ACTION RESOURCE EFFECT [agent=NAME]", role: Assertion,
 		summary: "The rules of the running agent, or of NAME, give EFFECT. Nothing is run.",
-		detail:  "Any action will do, such as `webfetch` or the name of an MCP tool.",
+		detail:  "Any action will do, such as `webfetch` or the name of an MCP tool. A path from `/` or `~/` is first spelled as a call of it would be. Policies count.",
 		parse: func(a *args) Op {
 			return Decides{Action: a.word(), Resource: a.word(), Effect: a.effect(), Agent: a.options("agent")["agent"]}
 		},

@@ -138,7 +138,7 @@ func (s side) decisions(probes []probe) script {
 	var out script
 	file := ""
 	for _, p := range probes {
-		d, err := s.Decide(p.Agent, p.Action, p.Resource)
+		d, err := s.Consult(p.Agent, p.Action, p.Resource)
 		if err != nil {
 			continue // this profile has no such agent
 		}

@@ -69,7 +69,7 @@ func (a *agent) NewSession(context.Context) error {
 
 func (a *agent) Decide(_ context.Context, name, action, resource string) (event.Check, error) {
 	name = cmp.Or(name, a.engine.Running())
-	d, err := a.engine.Decide(name, action, resource)
+	d, err := a.engine.Consult(name, action, resource)
 	return Check(name, d), err
 }
 

@@ -25,7 +25,7 @@ func (a *agent) Rules(name string) ([]event.Event, error) {
 	}
 	var events []event.Event
 	for _, agent := range a.engine.Agents() {
-		for _, rule := range agent.Rules {
+		for _, rule := range append(agent.Rules, a.engine.Policies()...) {
 			if (name == "" || name == agent.Name) && (rule.Pos.File != "" || !ofSkill[rule.Pattern]) {
 				events = append(events, event.Event{Kind: event.Resolved, Agent: agent.Name, Rule: new(Rule(rule))})
 			}

@@ -32,10 +32,12 @@ type agent struct {
 	exchanges bridge
 	notices   <-chan notice
 
-	modes     []mode
-	skills    []string
-	contested []engine.Skill // as the engine finds them, where skills race
-	mode      string
+	modes  []mode
+	skills []string
+	mode   string
+
+	twin          *engine.Engine // nil if the engine cannot load the set-up
+	absolutePaths bool           // read and edit rules match them, as in 1.1
 
 	sessions   []*session // the top-level ones
 	current    *session
@@ -142,10 +144,11 @@ func (a *agent) Decide(_ context.Context, name, action, resource string) (event.
 	if i < 0 {
 		return event.Check{}, fmt.Errorf("no agent %q", name)
 	}
+	resource, rules := a.consult(action, resource, a.modes[i].rules)
 	check := event.Check{Agent: name, Action: action, Resource: resource, Effect: string(permission.Ask), By: string(permission.ByNoRule)}
 	words := a.traits.vocabulary
 	policy := permission.Policy{Order: permission.Last, Naming: permission.NewNames, Unit: permission.UTF16}
-	for _, r := range policy.Rank(words.theirs(action), a.modes[i].rules).Decide(resource).Matched {
+	for _, r := range policy.Rank(words.theirs(action), rules).Decide(resource).Matched {
 		rule := event.Rule{Action: words.ours(r.Action), Pattern: secret.Hide(r.Pattern), Effect: string(r.Effect), Layer: "resolved by " + a.server.name}
 		if check.Rule == nil {
 			check.Rule, check.Effect, check.By = &rule, rule.Effect, string(permission.ByRule)
@@ -154,6 +157,21 @@ func (a *agent) Decide(_ context.Context, name, action, resource string) (event.
 		}
 	}
 	return check, nil
+}
+
+// consult spells a resource as the rules see it, and adds the policy that forbids it, if one does.
+func (a *agent) consult(action, resource string, rules []permission.Rule) (string, []permission.Rule) {
+	switch {
+	case a.twin == nil:
+		return resource, rules
+	case a.absolutePaths && (action == "read" || action == "edit"):
+		action = "external_directory" // which is spelled that way in every release
+	}
+	resource = a.twin.Spell(action, resource)
+	if _, ok := a.twin.Forbids(action, resource); ok {
+		rules = append(slices.Clip(rules), permission.Rule{Action: "*", Pattern: resource, Effect: permission.Deny})
+	}
+	return resource, rules
 }
 
 func (*agent) AddHook(target.Hook) error {
