@@ -48,6 +48,11 @@ type passage struct {
 func hideSecrets(s *session, setUp []project.File) *secrets {
 	h := &secrets{known: map[string]string{}, shapeless: map[string]bool{}, names: names(s, setUp), places: map[string]int{}}
 	eachPassage(s, setUp, h.learn)
+	for _, value := range project.Credentials(setUp) {
+		if len(value) >= minSecret && !strings.Contains(h.names, value) {
+			h.known[value] = secret.Placeholder
+		}
+	}
 	var pairs []string
 	for _, value := range slices.SortedFunc(maps.Keys(h.known), func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }) {
 		pairs = append(pairs, value, h.known[value])

@@ -25,7 +25,7 @@ var (
 	header     = regexp.MustCompile(`(?:(?i:authorization)\\?["']?\s*[:=]\s*\\?["']?(?i:basic|bearer|token)|\bBearer) +([\w.~+/=-]{8,})`)
 	login      = regexp.MustCompile(`(?:://|\s(?:-u|--user)[ =])[^\s/:@"']*:([^\s/@"'*${}\\]+)@|\bcurl\s[^\n]*?(?:-u|--user)[ =]["']?[^\s:]+:(` + bare + `+)`)
 	quoted     = regexp.MustCompile(`(?i)` + name + `\\?["']?[ \t]*(?::=|[:=])[ \t]*\\?["']([^\s"'\\{$*][^\s"'\\]{5,})\\?["']`)
-	assigned   = regexp.MustCompile(`(?i)(?:` + name + `=|--[\w-]*` + name + ` )(` + bare + `{6,})(?:[\s"'\\,;&|)*]|$)`)
+	assigned   = regexp.MustCompile(`(?i)(?:` + name + `=|(?:--key|--[\w-]*` + name + `)(?: |",\s*"))(` + bare + `{6,})(?:[\s"'\\,;&|)*]|$)`)
 	labelled   = regexp.MustCompile(`(?i)` + name + `(?::| =) +(` + bare + `{3,}\d` + bare + `{2,}|` + bare + `{5,}\d)(?:[\s"'\\]|$)`)
 
 	envValue = regexp.MustCompile(`(?m)^[ \t#]*(?:export[ \t]+)?[\w.-]+[ \t]*[=:][ \t]*("(?:[^"\\]|\\.)*"|'[^']*'|[^\r\n]+)|^([^#\s][^\r\n=]*)\r?$`)

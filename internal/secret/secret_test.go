@@ -24,6 +24,8 @@ func TestRedact(t *testing.T) {
 		{`{\"x-api-key\":\"@@\"}`, "opensesame"},
 		{"DB_PASSWORD=@@ make *", "opensesame"},
 		{"deploy --token @@ *", "opensesame"},
+		{"deploy --key @@", "opensesame"},
+		{`["server", "--token", "@@"]`, "opensesame"},
 		{"https://host/mcp?api_key=@@&x=1", "opensesame"},
 		{"password: @@\n", "hunter22"},
 		{"-----BEGIN RSA PRIVATE KEY-----\n@@\n-----END RSA PRIVATE KEY-----\n", body},

@@ -1,0 +1,27 @@
+package project
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/skillsim/skillsim/internal/config"
+	"github.com/skillsim/skillsim/internal/world"
+)
+
+// Credentials returns the texts among files that a config hands to a provider or an MCP server.
+func Credentials(files []File) []string {
+	var values, referred []string
+	for _, file := range files {
+		if slices.Contains(configNames(), path.Base(file.Name)) {
+			written, named := config.Credentials(world.Home, file.Name, file.Data)
+			values, referred = append(values, written...), append(referred, named...)
+		}
+	}
+	for _, file := range files {
+		if slices.Contains(referred, file.Name) {
+			values = append(values, strings.TrimSpace(string(file.Data)))
+		}
+	}
+	return values
+}
