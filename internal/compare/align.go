@@ -2,9 +2,11 @@ package compare
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/skillsim/skillsim/internal/event"
 	"github.com/skillsim/skillsim/internal/scenario"
+	"github.com/skillsim/skillsim/internal/term"
 	"github.com/skillsim/skillsim/internal/transcript"
 )
 
@@ -33,7 +35,7 @@ func align(s *scenario.Scenario, runs [2]Run) script {
 			case event.Request:
 				step.requests = append(step.requests, item{Event: e, index: i})
 			default:
-				step.items = append(step.items, item{e, i, words.Line(*e)})
+				step.items = append(step.items, item{e, i, words.Line(*e) + saved(e)})
 			}
 		}
 		for _, failure := range run.Failures {
@@ -45,6 +47,14 @@ func align(s *scenario.Scenario, runs [2]Run) script {
 		}
 	}
 	return lines
+}
+
+// saved says what an approval opened up, which a golden shows only through later calls.
+func saved(e *event.Event) string {
+	if e.Kind != event.Ask || e.Reply != "always" {
+		return ""
+	}
+	return "  saves " + term.Visible(strings.Join(e.Save, ", "))
 }
 
 // causes maps each line to the driving line that it looks at, or else to itself.

@@ -92,6 +92,14 @@ func TestAnEarlyEndLeavesLaterTurnsAligned(t *testing.T) {
 			"1 result added; 1 result changed; 1 script line no longer failing")
 }
 
+func TestAlwaysDiffersByWhatItSaves(t *testing.T) {
+	s := parse(t, "user one\ncall read path=.env\nanswer always\ncall read path=.env\n-- .env --\n")
+	checkChanges(t, play(t, s, "reference,plan-tools=none", "opencode-1").Changes,
+		"4 before ask      read .env  → always  saves .env",
+		"4 after ask      read .env  → always  saves *",
+		"1 permission request changed; results identical")
+}
+
 func TestALastingListingIsReportedOnce(t *testing.T) {
 	request := func(line int, skills ...string) event.Event {
 		return event.Event{Kind: event.Request, Line: line, Agent: "build", Skills: skills}
