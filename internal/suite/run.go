@@ -129,7 +129,8 @@ func (r *Runner) Scenario(ctx context.Context, f File, parsed scenario.Parsed) [
 	case r.opts.Target != nil:
 		info := r.opts.Target.Info()
 		lone.Target, targets = info.Name, []target.Target{r.opts.Target}
-		if err == nil && len(s.Profiles) > 0 && !slices.Contains(s.Profiles, info.Profile) {
+		overrides := f.Named && !info.Real
+		if err == nil && !overrides && len(s.Profiles) > 0 && !slices.Contains(s.Profiles, info.Profile) {
 			lone.Status, lone.OtherProfile, lone.Reason = Skipped, true, "it lists only "+strings.Join(s.Profiles, ", ")
 			return []Result{lone}
 		}

@@ -34,6 +34,7 @@ type File struct {
 	Path  string
 	Suite string // the suite's directory; empty outside any
 	Name  string // the path below scripts/, without extension
+	Named bool   // an argument names this very file
 }
 
 // Locate finds the suite of a scenario: the nearest directory above it whose
@@ -114,7 +115,9 @@ func (sel *Selection) add(arg string) error {
 	case err != nil:
 		return err
 	case !info.IsDir():
-		sel.Files = append(sel.Files, Locate(arg))
+		file := Locate(arg)
+		file.Named = true
+		sel.Files = append(sel.Files, file)
 		return nil
 	}
 	dir := arg
