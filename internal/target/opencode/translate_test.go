@@ -122,7 +122,7 @@ func TestReviewSaysWhatTheModelLost(t *testing.T) {
 		return engine.Message{Role: engine.RoleTool, CallID: id, Text: text}
 	}
 	summary := event.Event{Kind: event.Compact, Text: "So far."}
-	checkpoint := engine.Message{Text: "<conversation-checkpoint><recent-context>\n[Tool result]: same\n</recent-context>"}
+	checkpoint := engine.Message{Role: engine.RoleUser, Text: "<conversation-checkpoint><recent-context>\n[Tool result]: same\n</recent-context>"}
 	for name, c := range map[string]struct {
 		summary *event.Event
 		sent    []engine.Message
