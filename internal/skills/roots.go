@@ -26,15 +26,15 @@ func roots(place layout.Place, sources []layout.Source, paths []config.Value) []
 			all = append(all, root{path: s.Path + "/skill"}, root{path: s.Path + "/skills"})
 		}
 	}
-	if place.Search == layout.Repository {
-		all = homeFirst(place, all)
-	}
 	for _, p := range paths {
 		dir := p.Text
 		if strings.HasPrefix(dir, "~/") { // "$HOME" is an ordinary name here
 			dir = place.ExpandHome(dir)
 		}
 		all = append(all, root{path: layout.Abs(place.Dir, dir), namedAt: p.Pos})
+	}
+	if place.Search == layout.Repository {
+		all = homeFirst(place, all)
 	}
 	return all
 }
