@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -71,8 +72,10 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 
 	ctx, stop := context.WithCancelCause(cmd.Context())
 	defer stop(nil)
+	matched := c.shard != "" // a shard may well hold nothing for the target
 	summary := runner.Run(ctx, selection, func(results []suite.Result) {
 		for _, result := range results {
+			matched = matched || result.Scenario != "" && !result.OtherProfile
 			if err := reporters.Add(result); err != nil {
 				stop(err)
 			}
@@ -80,6 +83,9 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 		progress.Step()
 	})
 	closed, covered := reporters.Close(summary), c.cover.report(cmd, c.json)
+	if !matched {
+		stop(errors.New("nothing ran: no scenario has the target's profile on its profile line; add it there, or use replay --target"))
+	}
 	return cmp.Or(closed, context.Cause(ctx), verdictOf(summary.Failed, summary.Broken), covered)
 }
 

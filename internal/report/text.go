@@ -23,8 +23,7 @@ type Text struct {
 	// ListWarnings ends the report with what was dropped from the scenarios' set-ups.
 	ListWarnings bool
 
-	warnings  []string
-	forOthers int // results of scenarios that list only other profiles
+	warnings []string
 }
 
 // Add writes a result.
@@ -33,9 +32,6 @@ func (t *Text) Add(r suite.Result) error {
 		if t.ListWarnings && len(t.warnings) <= maxWarnings && !slices.Contains(t.warnings, warning) {
 			t.warnings = append(t.warnings, warning)
 		}
-	}
-	if r.OtherProfile {
-		t.forOthers++
 	}
 	if !t.Verbose && (r.Status == suite.Passed || r.Status == suite.KnownBug || r.OtherProfile) {
 		return nil
@@ -63,9 +59,6 @@ func (t *Text) Close(summary suite.Summary) error {
 			warning = "and more; --json lists them all"
 		}
 		out.add("", "warning: "+warning)
-	}
-	if t.forOthers > 0 && summary == (suite.Summary{Skipped: t.forOthers, Orphans: summary.Orphans}) {
-		out.add("", "nothing ran: no scenario has the target's profile on its profile line; add it there, or use replay --target")
 	}
 	color := term.Green
 	if summary.Failed+summary.Broken+summary.NotRun > 0 {
