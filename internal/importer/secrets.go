@@ -13,10 +13,6 @@ import (
 	"github.com/skillsim/skillsim/internal/world"
 )
 
-// minSecret is the length from which a value is replaced wherever it stands.
-// A shorter one, such as true or 8080, goes only together with its name.
-const minSecret = 6
-
 var (
 	envLine    = regexp.MustCompile(`(?m)^[ \t#]*(?:export[ \t]+)?([A-Za-z_][\w.-]*[ \t]*=[ \t]*)("(?:[^"\\]|\\.)*"|'[^']*'|[^\r\n]+)`)
 	envComment = regexp.MustCompile(`(?m)(^|[ \t])#.*$`)
@@ -49,7 +45,7 @@ func hideSecrets(s *session, setUp []project.File) *secrets {
 	h := &secrets{known: map[string]string{}, shapeless: map[string]bool{}, names: names(s, setUp), places: map[string]int{}}
 	eachPassage(s, setUp, h.learn)
 	for _, value := range project.Credentials(setUp) {
-		if len(value) >= minSecret && !strings.Contains(h.names, value) {
+		if len(value) >= secret.MinLength && !strings.Contains(h.names, value) {
 			h.known[value] = secret.Placeholder
 		}
 	}
@@ -166,7 +162,7 @@ func (h *secrets) learn(p passage) string {
 		}
 	}
 	for _, value := range values {
-		if len(value) >= minSecret {
+		if len(value) >= secret.MinLength {
 			h.known[value] = secret.Placeholder
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillsim/skillsim/internal/plainjson"
 	"github.com/skillsim/skillsim/internal/project"
 	"github.com/skillsim/skillsim/internal/scenario"
 	"github.com/skillsim/skillsim/internal/secret"
@@ -132,13 +133,30 @@ func (f *folder) copyProject(step scenario.Step) error {
 		return err
 	}
 	files, _ := repo.Files(place) // Install has listed them
+	credentials := project.Credentials(files)
 	for _, file := range files {
-		if text, count := secret.RedactFile(file.Name, string(file.Data)); count > 0 {
+		if text := redact(file, credentials); text != string(file.Data) {
 			f.redacted = append(f.redacted, scenario.Name(file.Name))
 			err = errors.Join(err, f.world.WriteFile(file.Name, []byte(text)))
 		}
 	}
 	return err
+}
+
+// redact replaces what looks like a credential, and those that are known to be
+// one: where they are a file's whole text, or the value of a key.
+func redact(file project.File, credentials []string) string {
+	text, _ := secret.RedactFile(file.Name, string(file.Data))
+	for _, value := range credentials {
+		if len(value) < secret.MinLength {
+			continue
+		}
+		if strings.TrimSpace(string(file.Data)) == value {
+			return secret.Placeholder + "\n"
+		}
+		text = strings.ReplaceAll(text, plainjson.Text(value), plainjson.Text(secret.Placeholder))
+	}
+	return text
 }
 
 // collect adds the world's files to c, and lines for its links and empty directories.

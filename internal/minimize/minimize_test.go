@@ -158,3 +158,18 @@ func TestFoldedFilesKeepTheirBytes(t *testing.T) {
 		}
 	}
 }
+
+// A search may be interrupted at once, so even its first scenario holds no credential.
+func TestAFoldedProjectHoldsNoCredential(t *testing.T) {
+	dir := t.TempDir()
+	must(0, os.WriteFile(dir+"/key.txt", []byte("plain-words-one\n"), 0o644))
+	must(0, os.WriteFile(dir+"/opencode.json", []byte(`{
+		"provider": {"p": {"options": {"apiKey": "{file:key.txt}", "headers": {"X-Team": "plain-words-two"}}}},
+		"permission": {"webfetch": "deny"}}`), 0o644))
+	var opts player.Options
+	opts.Project.Dir = dir
+	s := must(scenario.Parse("s.txtar", []byte("project\ndecides webfetch '*' allow\n")))
+	if got := string(start(t, s, opts, "opencode-1").Archive()); strings.Contains(got, "plain-words") || !strings.Contains(got, "X-Team") {
+		t.Errorf("want the config without its credentials, have:\n%s", got)
+	}
+}

@@ -11,6 +11,10 @@ import (
 // Placeholder stands where a credential was. It needs no escaping in JSON, YAML, a shell line or a script.
 const Placeholder = "REDACTED"
 
+// MinLength is the length from which a known credential is replaced wherever it
+// stands. A shorter value, such as true or 8080, goes only together with its name.
+const MinLength = 6
+
 const (
 	// A name such as apiKey, DB_PASSWORD or x-auth-token.
 	name = `(?:api[_-]?key|(?:access|private|secret)[_-]?key|token|secret|passw(?:or)?d|passphrase|credentials?|authorization|[_-](?:key|pat|pass|pwd|auth))`
