@@ -164,6 +164,10 @@ func fault(format string, args ...any) *source.Error {
 }
 
 // step parses a line. After an error the step has no Op.
+func doubleQuoted(word string) bool {
+	return len(word) > 1 && word[0] == '"' && word[len(word)-1] == '"'
+}
+
 func (p *parser) step(l *line) (Step, error) {
 	step := Step{Line: l.number, Source: l.text}
 	if l.words == nil {
@@ -182,6 +186,10 @@ func (p *parser) step(l *line) (Step, error) {
 	}
 	if step.Negated && cmd.role != Assertion {
 		return step, fault("%s is not an assertion, so ! cannot negate it", cmd.name).WithHint("assert on the next line, as in: result denied")
+	}
+	// Taken as written, the word would match nothing, and the line would pass whatever happened.
+	if i := slices.IndexFunc(words, doubleQuoted); step.Negated && i >= 0 && !strings.Contains(l.text, "'"+words[i]) {
+		return step, fault("the double quotes in %s are part of the text", words[i]).WithHint("use single quotes; if they are meant, put single quotes around them")
 	}
 	a := &args{parser: p, command: cmd, words: words[1:], conditional: len(step.Conditions) > 0}
 	op := cmd.parse(a)

@@ -167,3 +167,13 @@ func TestTitleAndStartDir(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestDoubleQuotesCannotMakeANegationPass(t *testing.T) {
+	for line, refused := range map[string]bool{
+		`! sent "secret"`: true, `! asked read ".env"`: true, `! sent '"secret"'`: false, `! sent "a":1`: false, `sent "a"`: false,
+	} {
+		if _, err := Parse("s", []byte("user Go\n"+line+"\n")); (err != nil) != refused {
+			t.Errorf("%s: got %v", line, err)
+		}
+	}
+}
