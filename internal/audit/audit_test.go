@@ -151,7 +151,7 @@ func replay(t *testing.T, script, profile, home string) explain.Verdict {
 
 // BenchmarkCheck checks n skills, each with a supporting file, under n rules.
 func BenchmarkCheck(b *testing.B) {
-	for _, n := range []int{100, 1000} {
+	for _, n := range []int{1000, 10_000} {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			var files []txtar.File
 			var skillRules, shellRules []string

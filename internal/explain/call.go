@@ -63,6 +63,7 @@ func NewExamples(e *engine.Engine) Examples {
 			resources["subagent"] = append(resources["subagent"], a.Name)
 		}
 	}
+	slices.Sort(resources["skill"])
 	return Examples{e, resources}
 }
 
@@ -73,7 +74,7 @@ const maxTries = 8
 func (x Examples) For(agent string, r engine.Rule) (c Call, decides bool) {
 	c = Call{Agent: agent, Action: permission.Meant(Fill(r.Action, "tool"))}
 	var tries []string
-	for _, resource := range x.resources[c.Action] {
+	for _, resource := range x.candidates(c.Action, r.Pattern) {
 		if len(tries) < maxTries && permission.Match(r.Pattern, resource) {
 			tries = append(tries, resource)
 		}
@@ -86,6 +87,18 @@ func (x Examples) For(agent string, r engine.Rule) (c Call, decides bool) {
 	}
 	c.Resource = tries[0]
 	return c, false
+}
+
+// candidates spares trying every skill, of which there may be thousands, for every rule.
+func (x Examples) candidates(action, pattern string) []string {
+	resources := x.resources[action]
+	if action != "skill" {
+		return resources
+	}
+	head := permission.Head(pattern)
+	first, _ := slices.BinarySearch(resources, head)
+	end, _ := slices.BinarySearch(resources, head+"\xff")
+	return resources[first:end]
 }
 
 var stars = regexp.MustCompile(`\*+`)

@@ -2,6 +2,7 @@ package permission
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -117,4 +118,20 @@ func TestAnExactApprovalIsNoPattern(t *testing.T) {
 	if !approvals.Cover("shell", "git push") || approvals.Cover("edit", "git push") {
 		t.Error("a pattern must approve its matches, for its own action")
 	}
+}
+
+func TestAnIndexMissesNoRule(t *testing.T) {
+	property.Check(t, func(t *rapid.T) {
+		var written []Rule
+		for _, pattern := range rapid.SliceOfN(rapid.StringMatching(`[ab/\\ é*?]{0,4}`), indexFrom, 2*indexFrom).Draw(t, "patterns") {
+			written = append(written, Rule{Action: "read", Pattern: pattern, Effect: Deny})
+		}
+		indexed := Policy{Order: Last}.Rank("read", written)
+		plain := indexed
+		plain.index = nil
+		resource := rapid.StringMatching(`[ab/\\ é]{0,4}`).Draw(t, "resource")
+		if got, want := indexed.Decide(resource).Matched, plain.Decide(resource).Matched; !slices.Equal(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
 }

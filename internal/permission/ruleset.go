@@ -82,6 +82,7 @@ type Ranking struct {
 	Action string
 	Rules  []Rule
 	unit   Unit
+	index  *index // nil for a few rules
 }
 
 // Rank picks the rules for a canonical action from lists in written order.
@@ -104,7 +105,11 @@ func (p Policy) Rank(action string, lists ...[]Rule) Ranking {
 			return cmp.Or(longerFirst(a.Action, b.Action), longerFirst(a.AsWritten(), b.AsWritten()))
 		})
 	}
-	return Ranking{Action: action, Rules: picked, unit: p.Unit}
+	k := Ranking{Action: action, Rules: picked, unit: p.Unit}
+	if len(picked) >= indexFrom {
+		k.index = newIndex(picked)
+	}
+	return k
 }
 
 func longerFirst(a, b string) int {
@@ -140,9 +145,18 @@ func (off layerSet) rank(r Rule) int {
 // Decide returns what the rules say about a resource. With no rule, that is to ask.
 func (k Ranking) Decide(resource string) Decision {
 	d := Decision{Action: k.Action, Resource: resource, Effect: Ask, By: ByNoRule}
-	for _, r := range k.Rules {
-		if k.unit.Match(r.Pattern, resource) {
-			d.Matched = append(d.Matched, r)
+	try := func(i int) {
+		if k.unit.Match(k.Rules[i].Pattern, resource) {
+			d.Matched = append(d.Matched, k.Rules[i])
+		}
+	}
+	if k.index == nil {
+		for i := range k.Rules {
+			try(i)
+		}
+	} else {
+		for _, i := range k.index.candidates(resource) {
+			try(i)
 		}
 	}
 	if len(d.Matched) > 0 {
