@@ -45,7 +45,7 @@ func execute() int {
 	// A batch keeps a few megabytes alive and makes garbage fast, so by default
 	// the collector would run every few scenarios.
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(300)
+		debug.SetGCPercent(500)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()

@@ -188,19 +188,19 @@ func (d *Dir) RemoveAll(name string) error {
 }
 
 // open opens name, and counts it if that creates it.
-func (d *Dir) open(name string, flag int) (*os.File, error) {
+func (d *Dir) open(name string, flag int) (handle, error) {
 	flag |= syscall.O_NONBLOCK
-	return at(d, name, followLast, func(local string) (f *os.File, err error) {
+	return at(d, name, followLast, func(local string) (f handle, err error) {
 		if flag&os.O_CREATE != 0 {
 			err = d.create(func() error {
-				f, err = d.root.OpenFile(local, flag|os.O_EXCL, 0o644)
+				f, err = d.root.Open(local, flag|os.O_EXCL)
 				return err
 			})
 			if !errors.Is(err, fs.ErrExist) {
 				return f, err
 			}
 		}
-		return d.root.OpenFile(local, flag, 0o644)
+		return d.root.Open(local, flag)
 	})
 }
 

@@ -1,6 +1,7 @@
 package vfs
 
 import (
+	"io"
 	"io/fs"
 	"os"
 )
@@ -12,7 +13,7 @@ type disk interface {
 	Lstat(name string) (fs.FileInfo, error)
 	Readlink(name string) (string, error)
 	ReadDir(name string) ([]fs.DirEntry, error)
-	OpenFile(name string, flag int, perm fs.FileMode) (*os.File, error)
+	Open(name string, flag int) (handle, error)
 	Mkdir(name string, perm fs.FileMode) error
 	Symlink(target, name string) error
 	Rename(from, to string) error
@@ -20,8 +21,30 @@ type disk interface {
 	Close() error
 }
 
+// A handle is an open file.
+type handle interface {
+	io.ReadWriteCloser
+	// describe returns its kind, as the type bits of a mode, and its size.
+	describe() (kind fs.FileMode, size int64, err error)
+}
+
+type osFile struct{ *os.File }
+
+func (f osFile) describe() (fs.FileMode, int64, error) {
+	info, err := f.Stat()
+	if err != nil {
+		return 0, 0, err
+	}
+	return info.Mode().Type(), info.Size(), nil
+}
+
 // A sharedDisk remembers nothing, so other programs may change its files.
 type sharedDisk struct{ *os.Root }
+
+func (d sharedDisk) Open(name string, flag int) (handle, error) {
+	f, err := d.OpenFile(name, flag, 0o644)
+	return osFile{f}, err
+}
 
 func (d sharedDisk) ReadDir(name string) ([]fs.DirEntry, error) {
 	f, err := d.OpenFile(name, openDir, 0)

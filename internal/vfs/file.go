@@ -34,23 +34,23 @@ func pathError(op, name string, err error) error {
 }
 
 // regularSize returns the size of f, which must be a regular file within the limit.
-func regularSize(f *os.File) (int64, error) {
-	info, err := f.Stat()
+func regularSize(f handle) (int64, error) {
+	kind, size, err := f.describe()
 	switch {
 	case err != nil:
 		return 0, err
-	case info.IsDir():
+	case kind.IsDir():
 		return 0, syscall.EISDIR
-	case !info.Mode().IsRegular():
+	case !kind.IsRegular():
 		return 0, syscall.ENOENT
-	case info.Size() > MaxFileSize:
+	case size > MaxFileSize:
 		return 0, errFileSize
 	}
-	return info.Size(), nil
+	return size, nil
 }
 
 // readFile reads and closes f.
-func readFile(f *os.File) ([]byte, error) {
+func readFile(f handle) ([]byte, error) {
 	defer f.Close()
 	size, err := regularSize(f)
 	if err != nil {
@@ -76,14 +76,14 @@ func byName(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) }
 
 // A file is an open file that keeps to the limits and to its virtual name.
 type file struct {
-	host *os.File
+	host handle
 	name string
 	dir  *Dir  // nil if the file cannot be written
 	end  int64 // where the next write goes
 }
 
 // newFile takes over host, which was opened with flag.
-func newFile(host *os.File, name string, flag int, dir *Dir) (io.ReadWriteCloser, error) {
+func newFile(host handle, name string, flag int, dir *Dir) (io.ReadWriteCloser, error) {
 	size, err := regularSize(host)
 	if err != nil {
 		host.Close()

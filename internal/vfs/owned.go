@@ -113,7 +113,7 @@ func (d *ownedDisk) ReadDir(name string) ([]fs.DirEntry, error) {
 	return entries, nil
 }
 
-func (d *ownedDisk) OpenFile(name string, flag int, perm fs.FileMode) (*os.File, error) {
+func (d *ownedDisk) Open(name string, flag int) (handle, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	parent, entry, err := d.find(name)
@@ -127,15 +127,15 @@ func (d *ownedDisk) OpenFile(name string, flag int, perm fs.FileMode) (*os.File,
 	case entry.kind == fs.ModeSymlink:
 		return nil, unix.ELOOP
 	}
-	// There is no pipe here to block on, and package os would try to poll the file.
-	fd, err := unix.Openat(d.fd, name, flag&^unix.O_NONBLOCK|unix.O_NOFOLLOW|unix.O_CLOEXEC, uint32(perm))
+	fd, err := unix.Openat(d.fd, name, flag|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0o644)
 	if err != nil {
 		return nil, err
 	}
 	if entry == nil {
-		parent.adopt(name, &node{})
+		entry = &node{}
+		parent.adopt(name, entry)
 	}
-	return os.NewFile(uintptr(fd), name), nil
+	return &descriptor{fd, entry.kind}, nil
 }
 
 func (d *ownedDisk) Mkdir(name string, perm fs.FileMode) error {

@@ -89,7 +89,7 @@ func (r readOnly) ReadFile(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := readFile(f)
+	data, err := readFile(osFile{f})
 	return data, pathError("read", name, err)
 }
 
@@ -101,7 +101,7 @@ func (r readOnly) OpenFile(name string, flag int) (io.ReadWriteCloser, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newFile(f, name, flag, nil)
+	return newFile(osFile{f}, name, flag, nil)
 }
 
 func (readOnly) WriteFile(name string, _ []byte) error {
