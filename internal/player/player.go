@@ -44,6 +44,7 @@ type Options struct {
 	// Observe, if set, sees each main request and the line that caused it.
 	Observe func(line int, req fakeprovider.Request)
 
+	Worlds  *world.Pool     // if set, it makes a batch cheaper
 	Project project.Source  // what project copies
 	Cover   *coverage.Tally // if set, it counts the run
 }
@@ -77,12 +78,8 @@ func Play(ctx context.Context, s *scenario.Scenario, t target.Target, opts Optio
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	p := newPlayer(ctx, cancel, s, t, opts)
-	newWorld := world.NewPrivate
-	if t.Info().Real {
-		newWorld = world.New
-	}
 	var err error
-	if p.world, err = newWorld(); err != nil {
+	if p.world, err = p.newWorld(); err != nil {
 		return Outcome{}, p.locate(err)
 	}
 	return p.watch()

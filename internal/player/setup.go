@@ -3,6 +3,7 @@ package player
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -16,6 +17,24 @@ import (
 	"github.com/skillsim/skillsim/internal/vfs"
 	"github.com/skillsim/skillsim/internal/world"
 )
+
+// newWorld returns a world that holds only the project and, unless the script says nogit, its repository.
+func (p *player) newWorld() (*world.World, error) {
+	git := !slices.ContainsFunc(p.steps, func(s step) bool { return s.Op == scenario.NoGit{} })
+	switch {
+	case p.target.Info().Real:
+		w, err := world.New()
+		if err == nil && git {
+			if err := w.InitGit(world.Project); err != nil {
+				return nil, errors.Join(err, w.Close())
+			}
+		}
+		return w, err
+	case git:
+		return p.opts.Worlds.Get()
+	}
+	return world.NewPrivate()
+}
 
 // setUp builds the world and plays the lines that come before the agent starts.
 func (p *player) setUp() (target.Setup, error) {
@@ -43,13 +62,8 @@ func (p *player) setUp() (target.Setup, error) {
 	return setup, nil
 }
 
-// lay puts down the repository, the fixtures and the archive's files, each over the one before.
+// lay puts down the fixtures and the archive's files, each over the one before.
 func (p *player) lay(lines []step) error {
-	if !slices.ContainsFunc(lines, func(s step) bool { return s.Op == scenario.NoGit{} }) {
-		if err := p.world.InitGit(world.Project); err != nil {
-			return err
-		}
-	}
 	for _, p.step = range lines {
 		var err error
 		switch op := p.step.Op.(type) {

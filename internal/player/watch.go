@@ -3,7 +3,6 @@ package player
 import (
 	"context"
 	"errors"
-	"os"
 	"time"
 
 	"github.com/skillsim/skillsim/internal/event"
@@ -38,7 +37,7 @@ func (p *player) watch() (Outcome, error) {
 
 // abandon touches nothing that the step may still change, so the events are lost.
 func (p *player) abandon() (Outcome, error) {
-	_ = os.RemoveAll(p.world.HostDir) // the player tries again, if it ever ends
+	p.world.Abandon()
 	if cause := context.Cause(p.ctx); !errors.Is(cause, errHang) {
 		return Outcome{}, cause
 	}

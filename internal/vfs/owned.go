@@ -21,10 +21,13 @@ type ownedDisk struct {
 	mu   sync.Mutex
 	fd   int
 	root node
+	// spoilt says that something marked has changed, so the disk cannot be rewound.
+	spoilt bool
 }
 
 type node struct {
 	kind     fs.FileMode // ModeDir, ModeSymlink or 0
+	marked   bool
 	target   string
 	children map[string]*node
 }
@@ -127,6 +130,9 @@ func (d *ownedDisk) Open(name string, flag int) (handle, error) {
 	case entry.kind == fs.ModeSymlink:
 		return nil, unix.ELOOP
 	}
+	if flag&(os.O_WRONLY|os.O_RDWR|os.O_TRUNC) != 0 {
+		d.touch(entry)
+	}
 	fd, err := unix.Openat(d.fd, name, flag|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0o644)
 	if err != nil {
 		return nil, err
@@ -178,6 +184,8 @@ func (d *ownedDisk) Rename(from, to string) error {
 	case replaced == nil && unix.Fstatat(d.fd, to, new(unix.Stat_t), unix.AT_SYMLINK_NOFOLLOW) == nil:
 		return unix.EEXIST // under a name that differs in case, which the record would keep
 	}
+	d.touch(moved)
+	d.touch(replaced)
 	if err := unix.Renameat(d.fd, from, d.fd, to); err != nil {
 		return err
 	}
@@ -204,7 +212,8 @@ func (d *ownedDisk) RemoveAll(name string) error {
 
 func (d *ownedDisk) remove(parent *node, name string) error {
 	base, flags := path.Base(name), 0
-	if entry := parent.children[base]; entry.kind == fs.ModeDir {
+	entry := parent.children[base]
+	if d.touch(entry); entry.kind == fs.ModeDir {
 		flags = unix.AT_REMOVEDIR
 		for child := range entry.children {
 			if err := d.remove(entry, name+"/"+child); err != nil {

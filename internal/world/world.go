@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/skillsim/skillsim/internal/layout"
 	"github.com/skillsim/skillsim/internal/vfs"
@@ -27,7 +28,10 @@ type World struct {
 	FS      vfs.FS
 	HostDir string // where Home really is
 
-	dir *vfs.Dir
+	dir  *vfs.Dir
+	pool *Pool // that it came from, if any
+
+	abandoned atomic.Bool
 }
 
 // New makes a world that holds an empty [Project]. The caller must close it.
@@ -67,13 +71,25 @@ func makeHostDir() (string, error) {
 	return os.MkdirTemp(parent, pattern)
 }
 
-// Close removes the world and everything in it.
+// Close removes the world and everything in it. It is called once.
 func (w *World) Close() error {
+	if w.pool != nil && !w.abandoned.Load() {
+		if dir := w.dir.Rewind(); dir != nil {
+			return w.pool.keep(dir, w.HostDir)
+		}
+	}
 	err := w.dir.Close()
 	if os.RemoveAll(w.HostDir) == nil {
 		return err
 	}
 	return errors.Join(err, flatten(w.HostDir), os.RemoveAll(w.HostDir))
+}
+
+// Abandon removes the files of a world that is still in use, as far as it can.
+// If its user ever ends, Close tries again.
+func (w *World) Abandon() {
+	w.abandoned.Store(true)
+	_ = os.RemoveAll(w.HostDir)
 }
 
 // flatten makes every directory below top a writable child of top. That undoes
