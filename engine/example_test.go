@@ -58,13 +58,13 @@ func run() error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	files, err := engine.OpenDir(dir, "/work")
+	files, err := engine.OpenDir(dir, "/project")
 	if err != nil {
 		return err
 	}
 	defer files.Close()
 	for _, name := range []string{"notes.md", ".env", "deploy.key"} {
-		if err := files.WriteFile("/work/"+name, []byte("text\n")); err != nil {
+		if err := files.WriteFile("/project/"+name, []byte("text\n")); err != nil {
 			return err
 		}
 	}
@@ -74,7 +74,7 @@ func run() error {
 		return err
 	}
 	agent, err := engine.New(engine.Options{
-		Profile: profile, FS: files, Home: "/home/user", Dir: "/work",
+		Profile: profile, FS: files, Home: "/home/user", Dir: "/project",
 		Provider: reader{}, Approver: agreeable{}, Hooks: []engine.Hook{noKeys},
 		Observe: func(_ string, event engine.Event) {
 			if result, ok := event.(engine.CallEnded); ok {
