@@ -95,6 +95,11 @@ func TestRealSessions(t *testing.T) {
 		r.reply.Message = "Not now"
 		r.prompt(calls("shell command=ls"), &engine.ProviderError{Status: 500, Message: "Down"}, &engine.ProviderError{Status: 400, Message: "No"})
 		check(t, r.Compact(r.ctx))
+		// 1.x keeps nothing of a history that fits whole; 2.x quotes its latest turn.
+		afterSummary := "cleared[1 2 3 4]kept[]"
+		if strings.HasPrefix(spec, "opencode@2.") {
+			afterSummary = "cleared[1 2 3]kept[4]"
+		}
 		r.expect(`
 			1 mode plan
 			1 request plan []
@@ -104,7 +109,7 @@ func TestRealSessions(t *testing.T) {
 			1 request plan []
 			1 request plan []
 			1 error provider error
-			1 compact manual So far. cleared[]kept[]`)
+			1 compact manual So far. ` + afterSummary)
 
 		check(t, r.NewSession(r.ctx))
 		check(t, r.Select(r.ctx, "build"))
